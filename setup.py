@@ -1,0 +1,35 @@
+"""Compiles the hot modules with mypyc. If that cannot be done, the same files run as they are."""
+
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from setuptools import Extension, setup
+
+
+def extensions() -> list[Extension]:
+    if os.environ.get("TILESTEP_PLAIN", "") not in ("", "0"):
+        return []
+    from mypyc.build import mypycify
+
+    build = runpy.run_path("engine/build.py")
+    sources = [path.relative_to(Path.cwd().resolve()).as_posix() for path in build["hot_sources"]()]
+    try:
+        modules: list[Extension] = mypycify(
+            ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
+            group_name=f"engine.{build['group_name']()}",
+            opt_level="2",
+            debug_level="0",
+        )
+    except SystemExit:
+        print("mypyc refused the source; Tilestep will run uncompiled.", file=sys.stderr)
+        return []
+    for module in modules:
+        module.optional = True
+        # A newer compiler's new warning should not cost the compiled build.
+        module.extra_compile_args = [arg for arg in module.extra_compile_args if arg != "-Werror"]
+    return modules
+
+
+setup(ext_modules=extensions())
