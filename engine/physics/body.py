@@ -1,0 +1,141 @@
+"""A box that can move, and what a tick has to report about it."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.cell import Surface, Zone
+
+LEFT: Final = 1
+RIGHT: Final = 2
+TOP: Final = 4
+BOTTOM: Final = 8
+SIDES: Final = 15
+BURNT: Final = 16
+CRUSHED: Final = 32
+LEFT_MAP: Final = 64
+FELL: Final = 128
+
+NOT_SOLID: Final = 0
+SOLID_BOX: Final = 1
+SOLID_TOP: Final = 2
+
+
+def side_name(side: i64) -> str:
+    if side == LEFT:
+        return "left"
+    if side == RIGHT:
+        return "right"
+    return "top" if side == TOP else "bottom"
+
+
+class Body:
+    """A box on whole pixels, with speeds in 256ths of a pixel a second."""
+
+    def __init__(self, order: i64, x: i64, y: i64, width: i64, height: i64) -> None:
+        # State. `engine.physics.record` saves exactly these.
+        self.x = x
+        self.y = y
+        self.width = width
+        self.height = height
+        self.vx: i64 = 0
+        self.vy: i64 = 0
+        self.rest_x: i64 = 0
+        self.rest_y: i64 = 0
+        self.facing: i64 = 1
+        self.solidity: i64 = NOT_SOLID
+        self.alive = True
+        self.on_ground = False
+        self.outside = False
+        self.stuck = False
+        """It was put where there is no room, and the next move crushes it."""
+        self.support: Body | None = None
+        self.surface: Surface | None = None
+        self.zone: Zone | None = None
+
+        # Traits, fixed at spawn.
+        self.order = order
+        self.group: i64 = 0
+        self.hits: i64 = 0
+        self.gravity: i64 = 0
+        self.blocked = True
+        self.weighted = False
+        """It walks on ground, and feels surfaces and zones."""
+        self.cautious = False
+        """Ledges block it as walls do."""
+        self.fragile = False
+        self.structural = False
+        """It is solid, or can become so."""
+        self.loose = False
+        """It is a solid that others can push."""
+        self.ticking = False
+        self.steered = False
+        """A controller sets its speed, gravity included."""
+        self.crouch_height: i64 = height
+        self.owner: object = None
+
+        # Bookkeeping, which follows from the above or lasts no longer than a tick.
+        self.active = False
+        """It is alive, and was so when this tick began."""
+        self.plain = True
+        """It has no support, surface or zone, is inside the map and is not stuck."""
+        self.from_x = x
+        self.from_y = y
+        self.news: i64 = 0
+        self.busy = False
+        self.passing: i64 = 0
+        """While it clears its way, its leading side. Bodies may leave through it that way."""
+        self.listed = False
+        self.shelf_slot: i64 = -1
+        self.asleep = False
+
+        # An empty part of the grid around it; see `engine.physics.clearing`.
+        self.clear_left: i64 = 0
+        self.clear_top: i64 = 0
+        self.clear_right: i64 = 0
+        self.clear_bottom: i64 = 0
+        self.floored = False
+
+    def overlaps(self, left: i64, top: i64, right: i64, bottom: i64) -> bool:
+        return (
+            self.x < right
+            and left < self.x + self.width
+            and self.y < bottom
+            and top < self.y + self.height
+        )
+
+    def meets(self, other: "Body") -> bool:
+        return self.overlaps(other.x, other.y, other.x + other.width, other.y + other.height)
+
+    def set_height(self, height: i64) -> None:
+        """Change height with the feet staying put."""
+        self.from_y += self.height - height
+        self.y += self.height - height
+        self.height = height
+
+    def review(self) -> None:
+        """Bring `plain` up to date."""
+        self.plain = (
+            self.support is None
+            and self.surface is None
+            and self.zone is None
+            and not self.outside
+            and not self.stuck
+        )
+
+
+def insert_in_order(bodies: list[Body], body: Body) -> None:
+    """Add a body to a list that is in spawn order, unless it is there already."""
+    low: i64 = 0
+    high: i64 = len(bodies)
+    if high == 0 or bodies[high - 1].order < body.order:
+        bodies.append(body)
+        return
+    while low < high:
+        middle = (low + high) >> 1
+        if bodies[middle].order < body.order:
+            low = middle + 1
+        else:
+            high = middle
+    if bodies[low] is not body:
+        bodies.insert(low, body)

@@ -1,0 +1,218 @@
+"""Finds the pairs that the masks allow, without looking at those they exclude."""
+
+from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i32, i64
+
+from engine.physics.body import Body, insert_in_order
+from engine.physics.collider import Pair, collide, overlap_by_edges
+
+_FINEST_SHIFT: Final = 4
+_FEW_SEEKERS: Final = 4
+"""Up to this many seekers, reading every body for each is faster than building an index."""
+
+_ENTRY: Final = 6
+_WIDTH: Final = 2
+_HEIGHT: Final = 3
+_SLOT: Final = 4
+_NEXT: Final = 5
+_ROW_STRIDE: Final = 0x9E37
+
+
+class _Layer:
+    """A hashed grid of the bodies that share a group and a size class.
+
+    Each is filed once, under the cell of its top-left corner, and no box is larger than a cell.
+    """
+
+    def __init__(self, group: i64, shift: i64) -> None:
+        self.group = group
+        self.shift = shift
+        self.count: i64 = 0
+        self.widest: i64 = 0
+        self.tallest: i64 = 0
+        self.entries = vec[i32]()
+        self.heads = vec[i32]()
+
+    def add(self, slot: i64, left: i64, top: i64, width: i64, height: i64) -> None:
+        at = self.count * _ENTRY
+        while len(self.entries) < at + _ENTRY:
+            self.entries = append(self.entries, 0)
+        entries = self.entries
+        entries[at] = i32(left)
+        entries[at + 1] = i32(top)
+        entries[at + _WIDTH] = i32(width)
+        entries[at + _HEIGHT] = i32(height)
+        entries[at + _SLOT] = i32(slot)
+        self.count += 1
+        self.widest = max(self.widest, width)
+        self.tallest = max(self.tallest, height)
+
+    def file(self) -> None:
+        size: i64 = 8
+        while size < 2 * self.count:
+            size *= 2
+        heads = vec[i32]([0] * size)
+        entries = self.entries
+        shift = self.shift
+        for index in range(self.count):
+            at = index * _ENTRY
+            column = i64(entries[at]) >> shift
+            row = i64(entries[at + 1]) >> shift
+            bucket = (row * _ROW_STRIDE + column) & (size - 1)
+            entries[at + _NEXT] = heads[bucket]
+            heads[bucket] = i32(index + 1)
+        self.heads = heads
+
+    def find(
+        self, left: i64, top: i64, width: i64, height: i64, bodies: list[Body], found: list[Body]
+    ) -> None:
+        entries = self.entries
+        shift = self.shift
+        first_column = (left - self.widest + 1) >> shift
+        first_row = (top - self.tallest + 1) >> shift
+        end_column = ((left + width - 1) >> shift) + 1
+        end_row = ((top + height - 1) >> shift) + 1
+        if (end_column - first_column) * (end_row - first_row) >= self.count:
+            for index in range(self.count):
+                if _touches(entries, index * _ENTRY, left, top, width, height):
+                    insert_in_order(found, bodies[i64(entries[index * _ENTRY + _SLOT])])
+            return
+        heads = self.heads
+        last: i64 = len(heads) - 1
+        for row in range(first_row, end_row):
+            for column in range(first_column, end_column):
+                link = i64(heads[(row * _ROW_STRIDE + column) & last])
+                while link:
+                    at = (link - 1) * _ENTRY
+                    if _touches(entries, at, left, top, width, height):
+                        insert_in_order(found, bodies[i64(entries[at + _SLOT])])
+                    link = i64(entries[at + _NEXT])
+
+
+def _touches(entries: vec[i32], at: i64, left: i64, top: i64, width: i64, height: i64) -> bool:
+    return overlap_by_edges(
+        left,
+        top,
+        width,
+        height,
+        i64(entries[at]),
+        i64(entries[at + 1]),
+        i64(entries[at + _WIDTH]),
+        i64(entries[at + _HEIGHT]),
+    )
+
+
+def _swept(body: Body) -> tuple[i64, i64, i64, i64]:
+    """Return the left, top, width and height of all that a body crossed this tick."""
+    left = min(body.x, body.from_x)
+    top = min(body.y, body.from_y)
+    width = max(body.x, body.from_x) - left + body.width
+    height = max(body.y, body.from_y) - top + body.height
+    return (left, top, width, height)
+
+
+class Index:
+    """The boxes that some bodies swept, in a hashed grid keyed by cell and group."""
+
+    def __init__(self) -> None:
+        self._bodies: list[Body] = []
+        self._layers: list[_Layer] = []
+
+    def build(self, bodies: list[Body], groups: i64) -> None:
+        """File those of the bodies that are in any of `groups`."""
+        self._bodies = bodies
+        for old in self._layers:
+            old.count = old.widest = old.tallest = 0
+        layer = _Layer(0, 0)
+        for slot in range(i64(len(bodies))):
+            body = bodies[slot]
+            if body.group & groups == 0:
+                continue
+            left, top, width, height = _swept(body)
+            shift: i64 = _FINEST_SHIFT
+            while (max(width, height) - 1) >> shift:
+                shift += 2
+            if layer.group != body.group or layer.shift != shift:
+                layer = self._layer(body.group, shift)
+            layer.add(slot, left, top, width, height)
+        self._layers = [used for used in self._layers if used.count]
+        for used in self._layers:
+            used.file()
+
+    def _layer(self, group: i64, shift: i64) -> _Layer:
+        for layer in self._layers:
+            if layer.group == group and layer.shift == shift:
+                return layer
+        self._layers.append(_Layer(group, shift))
+        return self._layers[-1]
+
+    def find(
+        self, groups: i64, left: i64, top: i64, width: i64, height: i64, found: list[Body]
+    ) -> None:
+        """Add to `found`, in spawn order, the bodies of those groups filed under the box."""
+        for layer in self._layers:
+            if layer.group & groups:
+                layer.find(left, top, width, height, self._bodies, found)
+
+
+class Broadphase:
+    """Turns the bodies of one tick into its pairs."""
+
+    def __init__(self) -> None:
+        self._index = Index()
+        self._found: list[Body] = []
+
+    def pairs(self, awake: list[Body], seekers: list[Body], asleep: Index) -> list[Pair]:
+        """Return the pairs by time of contact, then by source's and target's spawn order."""
+        indexed = len(seekers) > _FEW_SEEKERS
+        if indexed:
+            wanted: i64 = 0
+            for source in seekers:
+                wanted |= source.hits
+            self._index.build(awake, wanted)
+        found = self._found
+        pairs: list[Pair] = []
+        later: list[Pair] | None = None
+        for source in seekers:
+            if not source.active:
+                continue
+            left, top, width, height = _swept(source)
+            if indexed:
+                self._index.find(source.hits, left, top, width, height, found)
+            else:
+                scan(awake, source.hits, left, top, width, height, found)
+            asleep.find(source.hits, left, top, width, height, found)
+            if not found:
+                continue
+            for target in found:
+                pair = collide(source, target) if target.active and target is not source else None
+                if pair is None:
+                    continue
+                if pair.time == 0:
+                    pairs.append(pair)
+                elif later is None:
+                    later = [pair]
+                else:
+                    later.append(pair)
+            found.clear()
+        if later is not None:
+            later.sort(key=_time_of)
+            pairs.extend(later)
+        return pairs
+
+
+def _time_of(pair: Pair) -> int:
+    return pair.time
+
+
+def scan(
+    bodies: list[Body], groups: i64, left: i64, top: i64, width: i64, height: i64, found: list[Body]
+) -> None:
+    """Do what `Index.find` does, by reading every body."""
+    for body in bodies:
+        if body.group & groups:
+            x, y, w, h = _swept(body)
+            if overlap_by_edges(left, top, width, height, x, y, w, h):
+                found.append(body)

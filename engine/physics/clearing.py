@@ -1,0 +1,73 @@
+"""A body's memory of the empty cells around it.
+
+Most moves stay inside this clearing and so read no cell at all. The grid never changes, which
+makes a clearing true for ever: it alters no result, and snapshots leave it out.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.body import Body
+from engine.physics.grid import Grid
+
+_REACH_X: Final = 4
+_REACH_Y: Final = 2
+
+
+def stays_clear(body: Body, dx: i64, dy: i64) -> bool:
+    """Is this move wholly through empty space, either in the air or along plain floor?"""
+    x = body.x
+    y = body.y
+    if x + min(dx, 0) <= body.clear_left or x + max(dx, 0) + body.width >= body.clear_right:
+        return False
+    if y + min(dy, 0) < body.clear_top:
+        return False
+    feet = y + body.height
+    if feet + dy < body.clear_bottom:
+        return feet <= body.clear_bottom
+    return body.floored and feet == body.clear_bottom and dy == 0 and body.vy == 0
+
+
+def find_clearing(grid: Grid, body: Body) -> None:
+    """Grow a block of empty cells around the body, unless it has one that serves."""
+    right = body.x + body.width
+    feet = body.y + body.height
+    floored = body.on_ground
+    if (
+        body.floored == floored
+        and body.clear_left <= body.x
+        and body.clear_top <= body.y
+        and right <= body.clear_right
+        and feet <= body.clear_bottom
+    ):
+        return
+    left, top, right, bottom = grid.span(body.x, body.y, right, feet)
+    if left == right or grid.flags(left, top, right, bottom):
+        return
+    if floored and (bottom == grid.rows or not grid.is_floor(left, right, bottom)):
+        return
+    limit = max(0, left - _REACH_X)
+    while left > limit and _column_is_clear(grid, left - 1, top, bottom, floored):
+        left -= 1
+    limit = min(grid.columns, right + _REACH_X)
+    while right < limit and _column_is_clear(grid, right, top, bottom, floored):
+        right += 1
+    if not floored:
+        limit = max(0, top - _REACH_Y)
+        while top > limit and not grid.flags(left, top - 1, right, top):
+            top -= 1
+        limit = min(grid.rows, bottom + _REACH_Y)
+        while bottom < limit and not grid.flags(left, bottom, right, bottom + 1):
+            bottom += 1
+    body.clear_left = grid.left + left * grid.cell_width
+    body.clear_top = grid.top + top * grid.cell_height
+    body.clear_right = grid.left + right * grid.cell_width
+    body.clear_bottom = grid.top + bottom * grid.cell_height
+    body.floored = floored
+
+
+def _column_is_clear(grid: Grid, column: i64, top: i64, bottom: i64, floored: bool) -> bool:
+    if grid.flags(column, top, column + 1, bottom):
+        return False
+    return not floored or grid.is_floor(column, column + 1, bottom)

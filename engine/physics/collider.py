@@ -1,0 +1,89 @@
+"""Exact tests of two boxes. Nothing here changes a body."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.body import BOTTOM, LEFT, RIGHT, TOP, Body
+
+END_OF_TICK: Final = 1 << 36
+"""Times of contact are fractions of this, fine enough to tell any two apart."""
+
+_NEVER: Final = 1 << 62
+
+
+class Pair:
+    """`source` hit `target` on the target's `side`, at `time` within the tick."""
+
+    def __init__(self, source: Body, target: Body, side: i64, time: i64) -> None:
+        self.source = source
+        self.target = target
+        self.side = side
+        self.time = time
+        self.skipped = False
+        """The solver found one of the two already gone."""
+
+
+def overlap_by_edges(
+    ax: i64, ay: i64, aw: i64, ah: i64, bx: i64, by: i64, bw: i64, bh: i64
+) -> bool:
+    """Do two boxes overlap? Each must start before the other ends, on both axes."""
+    return ((ax - bx - bw) & (bx - ax - aw) & (ay - by - bh) & (by - ay - ah)) < 0
+
+
+def overlap_by_enclosure(
+    ax: i64, ay: i64, aw: i64, ah: i64, bx: i64, by: i64, bw: i64, bh: i64
+) -> bool:
+    """Do two boxes overlap? The box around both must be smaller than the two end to end."""
+    width = max(ax + aw, bx + bw) - min(ax, bx)
+    height = max(ay + ah, by + bh) - min(ay, by)
+    return ((width - aw - bw) & (height - ah - bh)) < 0
+
+
+def collide(source: Body, target: Body) -> Pair | None:
+    """Return the pair that two bodies make as each goes straight from where it began the tick."""
+    # The source starts at (x, y) in the frame of a target that stands still at the origin.
+    x = source.from_x - target.from_x
+    y = source.from_y - target.from_y
+    if overlap_by_enclosure(x, y, source.width, source.height, 0, 0, target.width, target.height):
+        return Pair(source, target, _shallowest_side(source, target, x, y), 0)
+    dx = source.x - target.x - x
+    dy = source.y - target.y - y
+    enter_x, leave_x = crossing(x, source.width, target.width, dx)
+    enter_y, leave_y = crossing(y, source.height, target.height, dy)
+    enter = max(enter_x, enter_y)
+    if enter < 0 or enter >= END_OF_TICK or enter >= min(leave_x, leave_y):
+        return None
+    if enter_y >= enter_x:
+        return Pair(source, target, TOP if dy > 0 else BOTTOM, enter)
+    return Pair(source, target, LEFT if dx > 0 else RIGHT, enter)
+
+
+def crossing(start: i64, size: i64, extent: i64, distance: i64) -> tuple[i64, i64]:
+    """Return when a moving interval starts and stops overlapping the one from 0 to `extent`.
+
+    A time before the move is -1, and one after it is huge.
+    """
+    if distance == 0:
+        return (-1, _NEVER) if -size < start < extent else (_NEVER, -1)
+    if distance > 0:
+        return (_time(-size - start, distance), _time(extent - start, distance))
+    return (_time(start - extent, -distance), _time(start + size, -distance))
+
+
+def _time(gap: i64, distance: i64) -> i64:
+    if gap < 0:
+        return -1
+    return _NEVER if gap > distance else gap * END_OF_TICK // distance
+
+
+def _shallowest_side(source: Body, target: Body, x: i64, y: i64) -> i64:
+    from_left = x + source.width
+    from_right = target.width - x
+    from_top = y + source.height
+    from_bottom = target.height - y
+    if min(from_top, from_bottom) <= min(from_left, from_right):
+        return TOP if from_top <= from_bottom else BOTTOM
+    if from_left == from_right:
+        return LEFT if source.facing > 0 else RIGHT
+    return LEFT if from_left < from_right else RIGHT

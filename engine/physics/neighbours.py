@@ -1,0 +1,124 @@
+"""Finds bodies near a box while they are still moving, for solids and what they push."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.body import Body, insert_in_order
+
+_SCAN_LIMIT: Final = 24
+"""Up to this many members, reading them all is faster than filing them."""
+
+_MAX_SPREAD: Final = 64
+_NOBODY: Final[list[Body]] = []
+
+
+def _key(column: i64, row: i64) -> i64:
+    return (row << 28) + column
+
+
+class Neighbours:
+    """A coarse hashed grid that is kept up to date one move at a time."""
+
+    def __init__(self, cell_size: i64) -> None:
+        shift: i64 = 5
+        while (1 << shift) < 4 * cell_size:
+            shift += 1
+        self._shift = shift
+        self._members: list[Body] = []
+        self._borrowed = True
+        self._filed = False
+        self._cells: dict[int, list[Body]] = {}
+        self._places: dict[int, tuple[i64, i64, i64, i64]] = {}
+        self._large: list[Body] = []
+
+    def follow(self, members: list[Body], rearranged: bool) -> None:
+        """Take a new list of members. `rearranged` says that `refile` has missed some moves."""
+        self._members = members
+        self._borrowed = True
+        if rearranged and self._filed:
+            self._filed = False
+            self._cells = {}
+            self._places = {}
+            self._large = []
+
+    def enrol(self, body: Body) -> None:
+        """Add a member until the next `follow`. It still has to be filed."""
+        if self._borrowed:
+            self._members = self._members.copy()
+            self._borrowed = False
+        insert_in_order(self._members, body)
+
+    def near(self, left: i64, top: i64, right: i64, bottom: i64) -> list[Body]:
+        """Return the living members that overlap the box, in spawn order. Do not change it."""
+        shift = self._shift
+        first_column = left >> shift
+        first_row = top >> shift
+        end_column = ((right - 1) >> shift) + 1
+        end_row = ((bottom - 1) >> shift) + 1
+        count: i64 = len(self._members)
+        if count <= _SCAN_LIMIT or (end_column - first_column) * (end_row - first_row) > count:
+            return _collect(_NOBODY, self._members, left, top, right, bottom)
+        if not self._filed:
+            self._filed = True
+            for body in self._members:
+                self.refile(body)
+        found = _collect(_NOBODY, self._large, left, top, right, bottom)
+        for row in range(first_row, end_row):
+            for column in range(first_column, end_column):
+                cell = self._cells.get(_key(column, row))
+                if cell is not None:
+                    found = _collect(found, cell, left, top, right, bottom)
+        return found
+
+    def refile(self, body: Body) -> None:
+        """Note that a member has moved, arrived or died."""
+        if not self._filed:
+            return
+        shift = self._shift
+        place = (
+            body.x >> shift,
+            body.y >> shift,
+            ((body.x + body.width - 1) >> shift) + 1,
+            ((body.y + body.height - 1) >> shift) + 1,
+        )
+        old = self._places.get(body.order)
+        if old is not None:
+            if body.alive and old == place:
+                return
+            del self._places[body.order]
+            self._file(body, old, False)
+        if body.alive:
+            self._places[body.order] = place
+            self._file(body, place, True)
+
+    def _file(self, body: Body, place: tuple[i64, i64, i64, i64], add: bool) -> None:
+        first_column, first_row, end_column, end_row = place
+        if (end_column - first_column) * (end_row - first_row) > _MAX_SPREAD:
+            if add:
+                self._large.append(body)
+            else:
+                self._large.remove(body)
+            return
+        for row in range(first_row, end_row):
+            for column in range(first_column, end_column):
+                key = _key(column, row)
+                cell = self._cells.setdefault(key, [])
+                if add:
+                    cell.append(body)
+                else:
+                    cell.remove(body)
+                    if not cell:
+                        del self._cells[key]
+
+
+def _collect(
+    found: list[Body], bodies: list[Body], left: i64, top: i64, right: i64, bottom: i64
+) -> list[Body]:
+    for body in bodies:
+        if body.overlaps(left, top, right, bottom) and body.alive:
+            if found is _NOBODY:
+                found = [body]
+            else:
+                insert_in_order(found, body)
+    return found

@@ -1,0 +1,176 @@
+"""Moving solids that nothing stops: they push what is in the way, crush it, and carry riders.
+
+All of them move before any body is pushed, so solids that travel together act as one.
+"""
+
+from mypy_extensions import i64
+
+from engine.physics.body import BOTTOM, CRUSHED, LEFT, NOT_SOLID, RIGHT, SOLID_BOX, TOP, Body
+from engine.physics.shove import MAX_CHAIN, NO_WAY, riders_of, shift_y, step_x, way_ahead
+from engine.physics.space import Space
+from engine.physics.sweep import note_bounds, stride_x, stride_y
+from engine.physics.units import clamp, magnitude, sign
+
+
+class _Trip:
+    def __init__(self, solid: Body, dx: i64, dy: i64, riders: list[Body]) -> None:
+        self.solid = solid
+        self.dx = dx
+        self.dy = dy
+        self.riders = riders
+
+
+def move_platforms(space: Space, solids: list[Body]) -> None:
+    trips: list[_Trip] = []
+    for solid in solids:
+        if solid.active and not solid.blocked:
+            dx = stride_x(solid, solid.vx)
+            dy = stride_y(solid, solid.vy)
+            if dx or dy:
+                trips.append(_Trip(solid, dx, dy, riders_of(space, solid)))
+    if not trips:
+        return
+    pushed: list[Body] = []
+    for trip in trips:
+        trip.solid.y += trip.dy
+        space.moved(trip.solid)
+    for trip in trips:
+        _sweep_aside(space, trip.solid, 0, trip.dy, pushed)
+    for trip in trips:
+        trip.solid.x += trip.dx
+        space.moved(trip.solid)
+    for trip in trips:
+        _sweep_aside(space, trip.solid, trip.dx, 0, pushed)
+    for trip in trips:
+        # A chain of pushes can come round into a pusher.
+        solid = trip.solid
+        pushed += space.crowd.near(solid.x, solid.y, solid.x + solid.width, solid.y + solid.height)
+    for body in pushed:
+        if not body.stuck and not space.fits(body, body.x, body.y, body.height):
+            space.crush(body)
+    for trip in trips:
+        note_bounds(space, trip.solid)
+        for rider in trip.riders:
+            _carry(space, rider, trip)
+    for body in pushed:
+        space.probe(body)
+
+
+def _carry(space: Space, rider: Body, trip: _Trip) -> None:
+    if rider.news & CRUSHED:
+        return
+    if trip.dy > 0:
+        shift_y(space, rider, clamp(trip.solid.y - rider.y - rider.height, 0, trip.dy), False)
+    # Whatever has already pushed the rider along counts towards the carry.
+    direction = sign(trip.dx)
+    owed = clamp((rider.from_x + trip.dx - rider.x) * direction, 0, magnitude(trip.dx))
+    while owed > 0 and step_x(space, rider, direction, False, True):
+        owed -= 1
+    space.probe(rider)
+
+
+def _sweep_aside(space: Space, pusher: Body, dx: i64, dy: i64, pushed: list[Body]) -> None:
+    """Clear the strip that the pusher's leading face has just crossed on one axis."""
+    if pusher.solidity == NOT_SOLID or (dx == 0 and dy == 0):
+        return
+    if pusher.solidity != SOLID_BOX and dy >= 0:
+        return
+    left = pusher.x
+    top = pusher.y
+    right = left + pusher.width
+    bottom = top + pusher.height
+    if dx:
+        left = right - dx if dx > 0 else left
+        right = left + magnitude(dx)
+        pusher.passing = RIGHT if dx > 0 else LEFT
+    else:
+        top = bottom - dy if dy > 0 else top
+        bottom = top + magnitude(dy)
+        pusher.passing = BOTTOM if dy > 0 else TOP
+    space.depth += 1
+    for body in space.crowd.near(left, top, right, bottom):
+        if body.passing or body.news & CRUSHED:
+            continue
+        if pusher.solidity == SOLID_BOX:
+            pushed.append(body)
+            if not _give_way(space, body, pusher, dx, dy, pushed):
+                space.crush(body)
+        elif body.y + body.height <= bottom:
+            # A rising one-way lifts what was above it, and slips past what cannot rise.
+            pushed.append(body)
+            shift_y(space, body, min(0, top - body.y - body.height), True)
+    space.depth -= 1
+    pusher.passing = 0
+
+
+def _give_way(space: Space, body: Body, pusher: Body, dx: i64, dy: i64, pushed: list[Body]) -> bool:
+    """Get out of the pusher's way: by going along, else by crouching, else by a sidestep."""
+    if _go_along(space, body, pusher, dx, dy, pushed):
+        return True
+    if body.loose:
+        return False
+    if body.height > body.crouch_height:
+        body.set_height(body.crouch_height)
+        space.moved(body)
+        if _go_along(space, body, pusher, dx, dy, pushed):
+            return True
+    x = body.x
+    y = body.y
+    for distance in range(1, space.step_height + 1):
+        for turn in range(i64(2)):
+            offset = distance if turn else -distance
+            aside_x = x if dx else x + offset * body.facing
+            aside_y = y + offset if dx else y
+            if space.obstructed(body, aside_x, aside_y):
+                continue
+            body.x = aside_x
+            body.y = aside_y
+            space.moved(body)
+            if _go_along(space, body, pusher, dx, dy, pushed):
+                return True
+            body.x = x
+            body.y = y
+            space.moved(body)
+    return False
+
+
+def _overrun(body: Body, pusher: Body, dx: i64, dy: i64) -> i64:
+    """Return how far the pusher's leading face has gone past the body's near one."""
+    if dx:
+        if body.y >= pusher.y + pusher.height or pusher.y >= body.y + body.height:
+            return 0
+        depth = pusher.x + pusher.width - body.x if dx > 0 else body.x + body.width - pusher.x
+    else:
+        if body.x >= pusher.x + pusher.width or pusher.x >= body.x + body.width:
+            return 0
+        depth = pusher.y + pusher.height - body.y if dy > 0 else body.y + body.height - pusher.y
+    return max(depth, 0)
+
+
+def _go_along(space: Space, body: Body, pusher: Body, dx: i64, dy: i64, pushed: list[Body]) -> bool:
+    # A loose solid that is held up only by other bodies passes the force on to them.
+    forceful = body.loose and space.depth < MAX_CHAIN
+    if dy:
+        owed = _overrun(body, pusher, dx, dy) * sign(dy)
+        owed -= shift_y(space, body, owed, True)
+        if owed and forceful and space.room_y(body, owed) == owed:
+            _force(space, body, 0, owed, pushed)
+            return True
+        return owed == 0
+    direction = sign(dx)
+    while _overrun(body, pusher, dx, dy) > 0:
+        grounded = body.weighted and body.on_ground
+        if not step_x(space, body, direction, grounded, True):
+            rise = way_ahead(space, body, direction, grounded) if forceful else NO_WAY
+            if rise == NO_WAY:
+                return False
+            _force(space, body, 0, -rise, pushed)
+            _force(space, body, direction, 0, pushed)
+    return True
+
+
+def _force(space: Space, body: Body, dx: i64, dy: i64, pushed: list[Body]) -> None:
+    body.x += dx
+    body.y += dy
+    space.moved(body)
+    _sweep_aside(space, body, dx, dy, pushed)

@@ -1,0 +1,215 @@
+"""The two smallest moves: one pixel sideways, and straight up or down.
+
+Slopes live here, and so do loose solids, which push what is in their way and carry their riders.
+None of these moves can end with a body inside a solid.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.body import CRUSHED, SOLID_TOP, Body
+from engine.physics.cell import ONE_WAY, RAMP
+from engine.physics.grid import RAMP_DEPTH
+from engine.physics.space import Space
+
+NO_WAY: Final = -1
+AIR_STEP: Final = 2
+"""How far an airborne body steps up."""
+
+MAX_CHAIN: Final = 64
+"""A longer row or taller stack of loose solids will not budge."""
+
+
+def way_ahead(space: Space, body: Body, direction: i64, grounded: bool) -> i64:
+    """Return how far the body must rise to go one pixel on, or NO_WAY."""
+    x = body.x + direction
+    reach: i64 = 0
+    if body.weighted:
+        reach = space.step_height if grounded else AIR_STEP
+    if not space.obstructed(body, x, body.y):
+        return _rise_onto_one_way(space, body, direction, reach)
+    for rise in range(1, reach + 1):
+        y = body.y - rise
+        if space.obstructed(body, body.x, y):
+            break
+        if not space.obstructed(body, x, y):
+            # Each two pixels of rise need one of room ahead, which rules out steep slopes.
+            ahead = body.x + direction * ((rise + 1) >> 1)
+            return NO_WAY if space.obstructed(body, ahead, y) else rise
+    return NO_WAY
+
+
+def _rise_onto_one_way(space: Space, body: Body, direction: i64, reach: i64) -> i64:
+    grid = space.grid
+    right = body.x + body.width
+    feet = body.y + body.height
+    front = right if direction > 0 else body.x - 1
+    rise: i64 = 0
+    # A one-way that is already inside the box is one that the body is passing through.
+    if grid.covers(ONE_WAY | RAMP, front, feet - reach, front + 1, feet) and not grid.covers(
+        ONE_WAY | RAMP, body.x, feet - reach - RAMP_DEPTH, right, feet
+    ):
+        rise = reach
+        while not grid.covers(ONE_WAY | RAMP, front, feet - rise, front + 1, feet - rise + 1):
+            rise -= 1
+    if space.has_solids and reach > 0:
+        for solid in space.solids.near(front, feet - reach, front + 1, feet):
+            if solid.solidity == SOLID_TOP and feet - solid.y <= reach and not solid.meets(body):
+                rise = max(rise, feet - solid.y)
+    if rise and (
+        space.room_y(body, -rise) != -rise
+        or space.obstructed(body, body.x + direction, body.y - rise)
+    ):
+        return 0
+    return rise
+
+
+def step_x(space: Space, body: Body, direction: i64, grounded: bool, push: bool) -> bool:
+    """Move one pixel sideways, following the ground, and say whether the body went.
+
+    With `push`, loose solids in the way are moved first.
+    """
+    rise = way_ahead(space, body, direction, grounded)
+    if body.loose:
+        return rise != NO_WAY and _step_loose(space, body, direction, rise, grounded, push)
+    if rise == NO_WAY and push and space.has_solids and _push_aside(space, body, direction):
+        rise = way_ahead(space, body, direction, grounded)
+    if rise == NO_WAY:
+        return False
+    body.x += direction
+    body.y -= rise
+    if grounded and rise == 0:
+        body.y += _drop_to_ground(space, body)
+    space.moved(body)
+    return True
+
+
+def _drop_to_ground(space: Space, body: Body) -> i64:
+    drop = space.room_y(body, space.step_height + 1)
+    return drop if drop <= space.step_height else 0
+
+
+def _step_loose(
+    space: Space, body: Body, direction: i64, rise: i64, grounded: bool, push: bool
+) -> bool:
+    if body.busy or space.depth >= MAX_CHAIN:
+        return False
+    if rise and shift_y(space, body, -rise, push) != -rise:
+        return False
+    _enter(space, body)
+    if push:
+        _push_aside(space, body, direction)
+    went = not _in_the_way(space, body, direction) and not space.obstructed(
+        body, body.x + direction, body.y
+    )
+    if went:
+        riders = riders_of(space, body)
+        body.x += direction
+        space.moved(body)
+        riders.sort(key=lambda rider: -direction * (2 * rider.x + rider.width))
+        for rider in riders:
+            step_x(space, rider, direction, True, False)
+            space.probe(rider)
+    _leave(space, body)
+    if grounded and not (went and rise):
+        shift_y(space, body, _drop_to_ground(space, body), False)
+    return went
+
+
+def _in_the_way(space: Space, body: Body, direction: i64) -> list[Body]:
+    front = body.x + body.width if direction > 0 else body.x - 1
+    return _pushable(space, body, front, body.y, front + 1, body.y + body.height)
+
+
+def _pushable(space: Space, body: Body, left: i64, top: i64, right: i64, bottom: i64) -> list[Body]:
+    """Return the bodies in the box that cannot share a place with this one."""
+    return [
+        other
+        for other in space.crowd.near(left, top, right, bottom)
+        if (body.loose or other.loose)
+        and not other.meets(body)
+        and not other.passing
+        and not other.news & CRUSHED
+    ]
+
+
+def _push_aside(space: Space, body: Body, direction: i64) -> bool:
+    """Push everything in front one pixel on, and say whether all of it went."""
+    others = _in_the_way(space, body, direction)
+    # The foot of a stack goes first and takes the rest along.
+    others.sort(key=lambda other: -other.y - other.height)
+    front = body.x + body.width if direction > 0 else body.x - 1
+    for other in others:
+        if other.overlaps(front, body.y, front + 1, body.y + body.height):
+            if not step_x(space, other, direction, other.weighted and other.on_ground, True):
+                return False
+            space.probe(other)
+    return len(others) > 0
+
+
+def shift_y(space: Space, body: Body, distance: i64, push: bool) -> i64:
+    """Move up or down as far as there is room, and return how far that was.
+
+    With `push`, loose solids in the way are moved first. A loose solid pushes any body.
+    """
+    if distance == 0 or body.busy:
+        return 0
+    if not body.loose and not (push and space.has_solids):
+        distance = space.room_y(body, distance)
+        body.y += distance
+        space.moved(body)
+        return distance
+    if space.depth >= MAX_CHAIN:
+        return 0
+    _enter(space, body)
+    if body.loose:
+        distance = space.room_y(body, distance)
+    if push:
+        _clip_to_bodies(space, body, distance, True)
+    distance = space.room_y(body, _clip_to_bodies(space, body, distance, False))
+    riders = riders_of(space, body) if body.loose and distance > 0 else []
+    body.y += distance
+    space.moved(body)
+    for rider in riders:
+        shift_y(space, rider, distance, False)
+        space.probe(rider)
+    _leave(space, body)
+    return distance
+
+
+def _clip_to_bodies(space: Space, body: Body, distance: i64, push: bool) -> i64:
+    feet = body.y + body.height
+    top = feet if distance > 0 else body.y + distance
+    bottom = feet + distance if distance > 0 else body.y
+    if distance == 0:
+        return 0
+    for other in _pushable(space, body, body.x, top, body.x + body.width, bottom):
+        gap = other.y - feet if distance > 0 else other.y + other.height - body.y
+        if (distance > 0 and gap >= distance) or (distance < 0 and gap <= distance):
+            continue
+        if push:
+            gap += shift_y(space, other, distance - gap, True)
+            space.probe(other)
+        distance = gap
+        if distance == 0:
+            break
+    return distance
+
+
+def riders_of(space: Space, solid: Body) -> list[Body]:
+    return [
+        body
+        for body in space.crowd.near(solid.x, solid.y - 1, solid.x + solid.width, solid.y)
+        if body.support is solid and body.weighted and not body.busy and not body.news & CRUSHED
+    ]
+
+
+def _enter(space: Space, body: Body) -> None:
+    body.busy = True
+    space.depth += 1
+
+
+def _leave(space: Space, body: Body) -> None:
+    body.busy = False
+    space.depth -= 1

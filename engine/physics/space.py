@@ -1,0 +1,134 @@
+"""What is in a body's way: the static grid and the solid bodies, asked as one."""
+
+from mypy_extensions import i64
+
+from engine.physics.body import BOTTOM, CRUSHED, LEFT, NOT_SOLID, RIGHT, SOLID_BOX, TOP, Body
+from engine.physics.grid import Grid
+from engine.physics.neighbours import Neighbours
+
+
+class Space:
+    """One world's view of a grid, with that world's solids in it."""
+
+    def __init__(self, grid: Grid) -> None:
+        cell_size = max(grid.cell_width, grid.cell_height)
+        self.grid = grid
+        self.step_height: i64 = max(2, grid.cell_height // 8)
+        self.solids = Neighbours(cell_size)
+        self.crowd = Neighbours(cell_size)
+        """Every body that solids block."""
+        self.has_solids = False
+        self.reports: list[Body] = []
+        """The bodies that have `news` this tick."""
+        self.depth: i64 = 0
+        """How many pushes are nested at this moment."""
+        self.changed = True
+        """Some box has changed since `engine.physics.finder` last looked."""
+
+    def moved(self, body: Body) -> None:
+        """Note that a body has moved, changed size, arrived or died."""
+        self.changed = True
+        if self.has_solids:
+            if body.structural:
+                self.solids.refile(body)
+            if body.blocked:
+                self.crowd.refile(body)
+
+    def report(self, body: Body, news: i64) -> None:
+        if body.news == 0:
+            self.reports.append(body)
+        body.news |= news
+
+    def crush(self, body: Body) -> None:
+        """Take a body out of the rest of this tick, and report it."""
+        body.active = False
+        self.report(body, CRUSHED)
+
+    def fits(self, body: Body, x: i64, y: i64, height: i64) -> bool:
+        """Would the body be clear of every solid there?"""
+        right = x + body.width
+        bottom = y + height
+        if self.grid.blocks(x, y, right, bottom):
+            return False
+        if self.has_solids:
+            for solid in self.solids.near(x, y, right, bottom):
+                if solid is not body and solid.solidity == SOLID_BOX and not solid.news & CRUSHED:
+                    return False
+        return True
+
+    def obstructed(self, body: Body, x: i64, y: i64) -> bool:
+        """Does anything that the body cannot move aside stop it from stepping there?"""
+        right = x + body.width
+        bottom = y + body.height
+        if self.grid.blocks(x, y, right, bottom):
+            return True
+        if self.has_solids:
+            for solid in self.solids.near(x, y, right, bottom):
+                stops = solid.solidity == SOLID_BOX and _stops(solid, body, LEFT | RIGHT)
+                if stops and not solid.meets(body):
+                    return True
+        return False
+
+    def room_below(self, body: Body, left: i64, right: i64, limit: i64) -> i64:
+        """Return how many of `limit` pixels are free under that span of the body's feet."""
+        feet = body.y + body.height
+        limit = self.grid.room_below(left, right, feet, limit)
+        if self.has_solids and limit > 0:
+            for solid in self.solids.near(left, feet, right, feet + limit):
+                if solid.y >= feet and _stops(solid, body, BOTTOM):
+                    limit = min(limit, solid.y - feet)
+        return limit
+
+    def room_y(self, body: Body, distance: i64) -> i64:
+        """Clip a vertical move to where the body would first meet an obstacle."""
+        right = body.x + body.width
+        if distance >= 0:
+            return self.room_below(body, body.x, right, distance)
+        limit = self.grid.room_above(body.x, right, body.y, -distance)
+        if self.has_solids and limit > 0:
+            for solid in self.solids.near(body.x, body.y - limit, right, body.y):
+                gap = body.y - solid.y - solid.height
+                if gap >= 0 and solid.solidity == SOLID_BOX and _stops(solid, body, TOP):
+                    limit = min(limit, gap)
+        return -limit
+
+    def probe(self, body: Body) -> None:
+        """Look one pixel down, and set `on_ground`, `support` and `surface`.
+
+        A body has one support at most, so nothing is carried twice: the grid if it is
+        underfoot at all, else the solid under most of the feet.
+        """
+        grid = self.grid
+        left = body.x
+        right = left + body.width
+        feet = body.y + body.height
+        rising = body.vy < 0
+        if rising:
+            on_grid = grid.blocks(left, feet, right, feet + 1)
+        else:
+            on_grid = grid.holds_up(left, right, feet)
+        support: Body | None = None
+        if self.has_solids and not on_grid:
+            widest: i64 = 0
+            for solid in self.solids.near(left, feet, right, feet + 1):
+                if solid.y != feet or solid.solidity == NOT_SOLID:
+                    continue
+                shared = min(right, solid.x + solid.width) - max(left, solid.x)
+                if shared > widest and (solid.solidity == SOLID_BOX or not rising):
+                    widest = shared
+                    support = solid
+        body.on_ground = on_grid or support is not None
+        body.support = support
+        body.surface = grid.surface_under(left, right, feet) if on_grid and body.weighted else None
+        body.review()
+
+
+def _stops(solid: Body, body: Body, heading: i64) -> bool:
+    # Two loose solids push each other, which `engine.physics.shove` works out.
+    return (
+        solid is not body
+        and solid.solidity != NOT_SOLID
+        and not solid.passing & heading
+        and not solid.news & CRUSHED
+        and not (solid.loose and body.loose)
+    )

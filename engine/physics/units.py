@@ -1,0 +1,66 @@
+"""The fixed-point units of the simulation, and the limits that keep it inside 64 bits."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+TICKS_PER_SECOND: Final = 60
+
+ONE: Final = 256
+"""A speed of one pixel a second, and a scale of 1."""
+
+PIXEL: Final = 15360
+"""A pixel in remainder units. A speed adds itself to a remainder once a tick."""
+
+MAX_SPEED: Final = 15_360_000
+"""60,000 pixels a second."""
+
+MAX_COORDINATE: Final = 1 << 30
+MAX_BOX: Final = 1 << 20
+MAX_MAP_SIDE: Final = 1 << 22
+MAX_CELL_SIDE: Final = 2048
+
+
+def nearest(value: float) -> int:
+    """Round to the nearest integer, halves away from zero."""
+    size = value if value >= 0 else -value
+    whole = int(size)
+    if size - whole >= 0.5:
+        whole += 1
+    return whole if value >= 0 else -whole
+
+
+def whole_pixels(remainder: i64) -> i64:
+    """Return the pixels in a remainder, rounded towards zero so that left mirrors right."""
+    return remainder // PIXEL if remainder >= 0 else -(-remainder // PIXEL)
+
+
+def share(value: i64, part: i64, total: i64) -> i64:
+    """Return `value * part / total`, rounded towards zero. `part` is not negative."""
+    return value * part // total if value >= 0 else -(-value * part // total)
+
+
+def scaled(value: i64, scale: i64) -> i64:
+    """Multiply by a scale in 256ths, rounding towards zero."""
+    return (value * scale) >> 8 if value >= 0 else -((-value * scale) >> 8)
+
+
+def sign(value: i64) -> i64:
+    if value > 0:
+        return 1
+    return -1 if value < 0 else 0
+
+
+def magnitude(value: i64) -> i64:
+    return value if value >= 0 else -value
+
+
+def clamp(value: i64, low: i64, high: i64) -> i64:
+    if value < low:
+        return low
+    return high if value > high else value
+
+
+def approach(value: i64, target: i64, step: i64) -> i64:
+    """Move `value` towards `target` by at most `step`."""
+    return clamp(target, value - step, value + step)
