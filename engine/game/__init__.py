@@ -1,0 +1,1 @@
+"""Levels, rules and the world that runs them."""

@@ -1,0 +1,179 @@
+"""Levels drawn in text, and a world drawn back as text."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from engine.game.bake import Baker, Part
+from engine.game.errors import LevelError, plain_name
+from engine.game.level import Level, MapObject
+from engine.game.materials import material_of
+from engine.game.shapes import Shape
+from engine.game.vocabulary import STATIC_NAMES
+from engine.game.world import World
+from engine.physics import cell
+from engine.physics.grid import Grid
+from engine.physics.units import MAX_CELL_SIDE
+
+_SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
+_LOWER_HALF = [(0, 0.5), (1, 0.5), (1, 1), (0, 1)]
+_LEGEND: dict[str, dict[str, Any]] = {
+    "#": {"class": "solid"},
+    "_": {"class": "solid", "shape": _LOWER_HALF},
+    "/": {"class": "solid", "shape": [(0, 1), (1, 0), (1, 1)]},
+    "\\": {"class": "solid", "shape": [(0, 0), (1, 1), (0, 1)]},
+    "-": {"class": "one_way"},
+    "H": {"class": "ladder"},
+    "^": {"class": "hazard", "shape": _LOWER_HALF},
+    "P": {"class": "player"},
+    "E": {"class": "exit"},
+    "C": {"class": "checkpoint"},
+    "o": {"class": "coin"},
+    "S": {"class": "spring"},
+    "!": {"class": "switch"},
+    "N": {"class": "npc"},
+    "K": {"class": "key"},
+    "D": {"class": "door"},
+    "W": {"class": "walker"},
+    "F": {"class": "flyer"},
+    "T": {"class": "turret"},
+    "B": {"class": "crate"},
+    "M": {"class": "moving_platform"},
+    "=": {"class": "crumbling_platform"},
+}
+_LETTERS = {entry["class"]: letter for letter, entry in _LEGEND.items()}
+_GROUND_LETTERS = (
+    (cell.FULL, "#"),
+    (cell.HAZARD, "^"),
+    (cell.SOLID, "%"),
+    (cell.LADDER, "H"),
+    (cell.ONE_WAY | cell.RAMP, "-"),
+    (cell.ZONE, "~"),
+)
+_PATH = Path("<text>")
+_REACH = (14, 7)
+"""How many columns and rows each side of the player a drawing shows."""
+
+
+def level_from_text(
+    art: str,
+    legend: Mapping[str, str | Mapping[str, Any]] | None = None,
+    *,
+    tile: int | tuple[int, int] = 16,
+    **properties: object,
+) -> Level:
+    """Make a level from rows of characters, split by white space. Keywords are map properties.
+
+    `legend` gives a character a class, or a dict of "class" and properties; for a character that
+    has a class already, the dict can leave that out. An object's name is its character.
+    """
+    rows = art.split()
+    size = (tile, tile) if isinstance(tile, int) else tile
+    if not rows or not all(1 <= side <= MAX_CELL_SIDE for side in size):
+        raise LevelError(_PATH, f"a level needs a row, and tiles of 1 to {MAX_CELL_SIDE} pixels")
+    entries = dict(_LEGEND)
+    for letter, entry in (legend or {}).items():
+        given = {"class": entry} if isinstance(entry, str) else dict(entry)
+        entries[letter] = given if "class" in given else {**_LEGEND.get(letter, {}), **given}
+    cells = np.zeros((len(rows), len(rows[0])), dtype=np.uint32)
+    parts: dict[int, list[Part]] = {}
+    objects: list[MapObject] = []
+    for row, line in enumerate(rows):
+        if len(line) != len(rows[0]):
+            cause = f"it has {len(line)} characters, and the first row has {len(rows[0])}"
+            raise LevelError(_PATH, cause, f"row {row}")
+        for column, letter in enumerate(line):
+            if letter == ".":
+                continue
+            if "class" not in entries.get(letter, {}):
+                raise LevelError(
+                    _PATH, f"{letter!r} is not in the legend", f"tile ({column}, {row})"
+                )
+            if plain_name(entries[letter]["class"]) not in STATIC_NAMES:
+                objects += _objects(entries[letter], line, column, row, size, len(objects) + 1)
+                continue
+            cells[row, column] = ord(letter)
+            if ord(letter) not in parts:
+                parts[ord(letter)] = [_part(entries[letter], letter, size)]
+    baker = Baker((0, 0), size, len(rows[0]), len(rows))
+    baker.add_tiles(cells, 0, 0, parts)
+    return Level(_PATH, baker.finish(), objects, properties)
+
+
+def _in_pixels(points: list[tuple[float, float]], size: tuple[int, int], closed: bool) -> Shape:
+    return Shape(tuple((x * size[0], y * size[1]) for x, y in points), closed)
+
+
+def _part(entry: dict[str, Any], letter: str, size: tuple[int, int]) -> Part:
+    try:
+        material = material_of(entry["class"], entry, size)
+    except ValueError as error:
+        raise LevelError(_PATH, str(error), f"the legend's {letter!r}") from None
+    return material, [_in_pixels(entry.get("shape", _SQUARE), size, True)]
+
+
+def _objects(
+    entry: dict[str, Any], line: str, column: int, row: int, size: tuple[int, int], number: int
+) -> list[MapObject]:
+    width, height = size
+    letter = line[column]
+    properties = {name: value for name, value in entry.items() if name not in ("class", "size")}
+    box: tuple[float, float, int, int] = ((column + 0.5) * width, (row + 1) * height, 0, 0)
+    if "size" in entry:
+        box = (box[0] - entry["size"][0] / 2, box[1] - entry["size"][1], *entry["size"][:2])
+    elif plain_name(entry["class"]) == "movingplatform":
+        if line[:column].endswith(letter):
+            return []
+        run = len(line) - column - len(line[column:].lstrip(letter))
+        box = (column * width, row * height, run * width, height)
+    elif plain_name(entry["class"]) == "crumblingplatform":
+        box = (column * width, row * height, width, height)
+    paths = []
+    if isinstance(entry.get("path"), list | tuple):
+        paths.append(
+            MapObject(number + 1, "", 0, 0, outline=_in_pixels(entry["path"], size, False))
+        )
+        properties["path"] = number + 1
+    x, y, box_width, box_height = box
+    thing = MapObject(
+        number, entry["class"], x, y, box_width, box_height, letter, "text", properties
+    )
+    return [thing, *paths]
+
+
+def draw_as_text(world: World) -> str:
+    """Return the tiles around the player, and the entities there with their exact places."""
+    level = world.level
+    grid = level._grid
+    player = world.player
+    middle = (player.x + player.width // 2, player.y + player.height - 1) if player else (0, 0)
+    column = min(max((middle[0] - level.left) // level.tile_width, 0), grid.columns - 1)
+    row = min(max((middle[1] - level.top) // level.tile_height, 0), grid.rows - 1)
+    columns = range(max(column - _REACH[0], 0), min(column + _REACH[0] + 1, grid.columns))
+    rows = range(max(row - _REACH[1], 0), min(row + _REACH[1] + 1, grid.rows))
+    letters = {(x, y): _ground_letter(grid, x, y) for y in rows for x in columns}
+    notes = []
+    others = [each for each in world.entities() if each is not player]
+    for entity in [*others, player] if player else others:
+        box = (entity.x, entity.y, entity.x + entity.width, entity.y + entity.height)
+        left, top, right, bottom = grid.span(*box)
+        spots = [(x, y) for y in rows for x in columns if left <= x < right and top <= y < bottom]
+        letters.update(dict.fromkeys(spots, _LETTERS.get(entity.kind, "?")))
+        if spots or entity is player:
+            notes.append(
+                f"{entity.kind}: x={entity.x} y={entity.y} size={entity.width}x{entity.height} "
+                f"vx={entity.vx:g} vy={entity.vy:g}"
+                f"{' on_ground' * entity.on_ground}{' dead' * (not entity.alive)}"
+            )
+    corner = level._tile_at(
+        level.left + columns[0] * level.tile_width, level.top + rows[0] * level.tile_height
+    )
+    picture = ["".join(letters[x, y] for x in columns) for y in rows]
+    return "\n".join([f"tick {world.tick}, from tile {corner}:", *picture, *notes[:-13:-1]])
+
+
+def _ground_letter(grid: Grid, column: int, row: int) -> str:
+    flags = grid.cell(column, row)
+    return next((letter for flag, letter in _GROUND_LETTERS if flags & flag), ".")
