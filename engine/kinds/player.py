@@ -1,0 +1,155 @@
+"""The player: steering, talking and shooting, taking harm, dying and coming back."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.game.entity import Entity, owner
+from engine.game.rules import Rules
+from engine.game.vocabulary import CROUCHED_TILES, PLAYER_TILES
+from engine.game.world import World, drain
+from engine.kinds.common import announce
+from engine.kinds.shots import fire
+from engine.physics.controller import JUMPED, KEY_ACTION, STUNNED, Controller
+from engine.physics.placing import put_near
+from engine.physics.units import ONE, PIXEL, nearest
+
+RESPAWN_TICKS: Final = 30
+_PATIENCE: Final = 120
+"""Ticks to wait for room at a checkpoint before going back to the start instead."""
+
+_SHOT_SPEED: Final = 20
+"""In tiles a second."""
+_ONE_POINT: Final = PIXEL
+"""A dose of one point of health: 256ths a second, over a second of ticks."""
+
+
+def register(rules: Rules) -> None:
+    rules.state.update(lives=0, checkpoint=None, _respawn_tick=0)
+    rules.kind(
+        "player", tiles=PLAYER_TILES, hits=("enemy", "item"), state={"health": 3}, fragile=True
+    )
+    rules.on_spawn("player")(take_control)
+    rules.each_tick("player")(steer)
+    rules.on_blocked("player")(land)
+    rules.on_hurt("player")(flinch)
+    rules.on_death("player")(die)
+    rules.each_tick()(come_back)
+
+
+def take_control(world: World, player: Entity) -> None:
+    body = player._body
+    body.steered = True
+    body.gravity = 0
+    body.crouch_height = max(nearest(float(body.height) * CROUCHED_TILES / PLAYER_TILES[1]), 1)
+    player._controller = Controller(world._space, body, world._feel)
+    world._steered = [each for each in [*world._steered, player] if each._is_kept()]
+    given = {} if player._source is None else player._source.properties
+    if "health" not in given:
+        player._first = {**player._first, "health": nearest(world.level._settings["health"])}
+    player._fixed = (body.x, body.y)
+
+
+def steer(world: World, player: Entity) -> None:
+    controller = player._controller
+    assert controller is not None
+    deed = controller.steer(world._held, world._pressed)
+    if deed:
+        announce(world, "jump" if deed == JUMPED else "dash", player)
+    if world._pressed & KEY_ACTION and controller.mode != STUNNED:
+        _act(world, player)
+    zone = player._body.zone
+    if zone is None or zone.heal == 0:
+        controller.dose = 0
+    else:
+        _soak(world, player, controller, zone.heal)
+
+
+def _act(world: World, player: Entity) -> None:
+    """Talk to whoever is within half a tile, or else shoot."""
+    body = player._body
+    reach = world._space.grid.cell_width // 2
+    near = world._finder.overlapping(
+        -1, body.x - reach, body.y, body.width + 2 * reach, body.height
+    )
+    for other in near:
+        npc = owner(other)
+        if npc.kind == "npc" and "text" in npc._values():
+            announce(world, "dialogue", npc, {"text": npc._values()["text"], "name": npc.name})
+            return
+    # From the hip, so that it hits what is a tile tall, standing or crouched.
+    level_with = body.y + body.height - 3 * body.crouch_height // 4
+    fire(world, "shot", player, level_with, _SHOT_SPEED * ONE * world._space.grid.cell_width)
+
+
+def _soak(world: World, player: Entity, controller: Controller, heal: i64) -> None:
+    controller.dose += heal
+    points = abs(controller.dose) // _ONE_POINT
+    if points == 0:
+        return
+    if controller.dose < 0:
+        controller.dose += points * _ONE_POINT
+        announce(world, "hurt", player, {"amount": points})
+        drain(world, player, points)
+        return
+    controller.dose -= points * _ONE_POINT
+    full = player._first["health"]
+    if player._values()["health"] < full:
+        player.state["health"] = min(player.state["health"] + points, full)
+        announce(world, "heal", player)
+
+
+def land(world: World, player: Entity, side: str) -> None:
+    if side == "bottom" and 2 * player._body.vy > world._feel.jump:
+        announce(world, "land", player)
+
+
+def flinch(world: World, player: Entity, amount: object) -> bool:
+    controller = player._controller
+    assert controller is not None
+    if controller.invulnerable:
+        return False
+    controller.knock_back()
+    announce(world, "hurt", player, {"amount": amount})
+    return True
+
+
+def die(world: World, player: Entity, cause: str) -> None:
+    announce(world, "died", player, {"cause": cause})
+    if player is not world._player:
+        return
+    state = world.state
+    if state["lives"] > 0:
+        state["lives"] = max(state["lives"] - 1, 0)
+        if state["lives"] == 0:
+            world._emit("game_over", {})
+            return
+    state["_respawn_tick"] = world.tick + RESPAWN_TICKS
+
+
+def come_back(world: World) -> None:
+    player = world._player
+    if player is None or player._body.alive:
+        return
+    due = world.state["_respawn_tick"]
+    controller = player._controller
+    if not due or world.tick < due or controller is None:
+        return
+    body = player._body
+    start = player._fixed
+    assert isinstance(start, tuple)
+    x: i64 = start[0]
+    y: i64 = start[1]
+    checkpoint = world.state["checkpoint"]
+    if isinstance(checkpoint, Entity) and world.tick < due + _PATIENCE:
+        flag = checkpoint._body
+        # An odd pixel goes towards the map's middle, so that mirrored maps agree.
+        x = (2 * flag.x + flag.width - body.width + (1 if flag.facing > 0 else 0)) >> 1
+        y = flag.y + flag.height - controller.stand_height
+    controller.reset()
+    if put_near(world._space, body, x, y):
+        world._pantry.add(body)
+        world._space.moved(body)
+        world.state["_respawn_tick"] = 0
+        player.state["health"] = player._first["health"]
+        announce(world, "respawned", player)
