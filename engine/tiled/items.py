@@ -1,0 +1,68 @@
+"""The things in a map that can have a meaning: each object, and each tile used on a layer."""
+
+from dataclasses import dataclass
+
+from engine.game.errors import plain_name
+from engine.game.vocabulary import CLASSES
+from engine.tiled.document import Document, Layer, Thing, Tile
+from engine.tiled.properties import Properties
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    layer: Layer
+    thing: Thing | None
+    """None for a tile layer's tile, which stands for every cell that has it."""
+    gid: int
+    tile: Tile | None
+    class_name: str
+    properties: Properties
+    guessed: bool = False
+    """Its class was guessed or overridden, so its properties were not meant for us."""
+
+    @property
+    def role(self) -> str:
+        return plain_name(self.class_name)
+
+    @property
+    def name(self) -> str:
+        return self.thing.name if self.thing else ""
+
+    @property
+    def is_free(self) -> bool:
+        """Has it no meaning yet?"""
+        return self.role not in CLASSES
+
+    @property
+    def has_area(self) -> bool:
+        thing = self.thing
+        if thing is None:
+            return True
+        return thing.shape not in ("point", "text") and bool(thing.width or thing.height)
+
+    def become(self, class_name: str) -> None:
+        self.class_name = class_name
+        self.guessed = True
+
+
+def items_of(document: Document) -> list[Item]:
+    items = []
+    for layer in document.layers:
+        for gid in layer.gids:
+            tile = document.tile(gid)
+            items.append(_item(layer, None, gid, tile, tile.class_name, tile.properties))
+        for thing in layer.things:
+            its_tile = document.tile(thing.gid) if thing.gid else None
+            items.append(
+                _item(layer, thing, thing.gid, its_tile, thing.class_name, thing.properties)
+            )
+    return items
+
+
+def _item(
+    layer: Layer, thing: Thing | None, gid: int, tile: Tile | None, class_name: str, own: Properties
+) -> Item:
+    # A layer's properties are for the things that are of its class.
+    shared = not class_name or plain_name(class_name) == plain_name(layer.class_name)
+    properties = layer.properties | own if shared and layer.properties else own
+    return Item(layer, thing, gid, tile, class_name or layer.class_name, properties)

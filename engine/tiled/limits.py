@@ -1,0 +1,68 @@
+"""How large a map may be. Each limit is checked before the work that it bounds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.game.errors import LevelError
+
+MAX_FILE_BYTES = 64 << 20
+MAX_ELEMENTS = 1_500_000
+"""XML elements, or JSON objects and arrays, in one file."""
+MAX_NESTING = 100
+MAX_MAP_CELLS = 1 << 24
+MAX_LAYER_CELLS = 1 << 26
+"""In all tile layers together."""
+MAX_LAYERS = 4096
+MAX_TILESETS = 4096
+MAX_OBJECTS = 200_000
+MAX_PROPERTY_VALUES = 2_000_000
+"""In all objects and tiles together, once templates and class defaults are filled in."""
+MAX_POINTS = 2_000_000
+MAX_IMAGE_PIXELS = 1 << 26
+MAX_NUMBER = 1 << 28
+"""The size of any coordinate."""
+
+
+class Problem(Exception):
+    """Something wrong with a map. Callers add to its place as it passes up through them."""
+
+    def __init__(self, cause: str, *places: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.places = list(places)
+
+
+class Within:
+    """A context that names the place of any Problem raised in it."""
+
+    __slots__ = ("_place",)
+
+    def __init__(self, place: str) -> None:
+        self._place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _type: object, error: BaseException | None, _trace: object) -> None:
+        if isinstance(error, Problem) and self._place:
+            error.places.insert(0, self._place)
+
+
+@contextmanager
+def as_level_error(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Problem as problem:
+        raise LevelError(path, problem.cause, ", ".join(problem.places)) from None
+
+
+def at_most(count: int, limit: int, things: str) -> None:
+    if count > limit:
+        raise Problem(f"too many {things}: {count:,}, and the limit is {limit:,}")
+
+
+def brief(value: object) -> str:
+    """Quote a value from a file, cut to a length that suits a message."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."

@@ -1,0 +1,221 @@
+"""Works out what a Document's parts mean, and builds the Level."""
+
+import math
+from collections.abc import Iterator, Set
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from engine.game.bake import Baker, Part
+from engine.game.contents import TooDetailedError
+from engine.game.errors import plain_name
+from engine.game.level import Level, MapObject
+from engine.game.materials import Material, material_of
+from engine.game.shapes import Box, Shape
+from engine.game.vocabulary import CLASSES, PLAYER_TILES, STATIC_NAMES
+from engine.physics.grid import Grid
+from engine.physics.units import MAX_MAP_SIDE, nearest
+from engine.tiled import limits
+from engine.tiled.attributes import number
+from engine.tiled.document import Document, Layer
+from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix, tile_outlines
+from engine.tiled.guess import Guesser, leftmost_footing
+from engine.tiled.items import Item, items_of
+from engine.tiled.limits import Problem, as_level_error, at_most
+from engine.tiled.overrides import ROLES, Overrides, named
+from engine.tiled.spawns import objects_of, place_of
+
+
+@dataclass
+class Source:
+    """What a Level was made from, for drawing it and for `check`."""
+
+    document: Document
+    items: list[Item]
+    overrides: Overrides
+    foreign: bool
+    """The map has ground, and none of it has our classes."""
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def build_level(path: Path, document: Document, overrides: Overrides) -> Level:
+    """Raises Problem."""
+    items = items_of(document)
+    source = _classify(document, items, overrides)
+    try:
+        grid = _bake(document, items)
+    except TooDetailedError as error:
+        raise Problem(f"{error}, which is the limit") from None
+    objects = objects_of(
+        document, [item for item in items if item.thing or _is_built_in_kind(item.role)]
+    )
+    objects += _extra_spawn(source, grid, objects)
+
+    def tiles_of(classes: Set[str]) -> list[MapObject]:
+        chosen = [
+            item for item in items if not item.thing and item.is_free and item.role in classes
+        ]
+        with as_level_error(path):
+            return objects_of(document, chosen)
+
+    given = {plain_name(name) for name in overrides.properties}
+    properties = {k: v for k, v in document.properties.items() if plain_name(k) not in given}
+    # Another engine's small hero is no reason to make its level's jumps impossible.
+    least_scale = 1 if source.foreign else 0
+    return Level(
+        path, grid, objects, {**properties, **overrides.properties}, source, tiles_of, least_scale
+    )
+
+
+def _is_built_in_kind(role: str) -> bool:
+    return role in CLASSES and role not in STATIC_NAMES
+
+
+def _classify(document: Document, items: list[Item], overrides: Overrides) -> Source:
+    present = {item.role for item in items} | {
+        plain_name(each.class_name) for each in document.layers
+    }
+    for tile in {item.tile for item in items if item.tile}:
+        present.update(plain_name(shape.class_name) for shape in tile.shapes)
+    ours = present & STATIC_NAMES.keys()
+    foreign = not ours & {"solid", "oneway"} and bool(
+        overrides.solid or _has_ground(items, not ours)
+    )
+    source = Source(document, items, overrides, foreign)
+    chosen = {
+        role: [named(items, name, document) for name in getattr(overrides, role)] for role in ROLES
+    }
+    if overrides.spawn:
+        _override_spawn(items, overrides.spawn, document)
+    for role, groups in chosen.items():
+        for item in (item for group in groups for item in group if item.role != "player"):
+            item.become(role)
+    if source.foreign and overrides.guess:
+        guesser = Guesser(items)
+        if "player" not in present and not overrides.spawn:
+            guesser.spawn()
+        if "exit" not in present and not overrides.exit:
+            guesser.exits()
+        for role in ("hazard", "ladder", "coin"):
+            if role not in present and not getattr(overrides, role, ()):
+                guesser.by_name(role)
+        if not overrides.solid:
+            guesser.solids(last_resort=not ours)
+        source.notes, source.warnings = guesser.notes, guesser.warnings
+    return source
+
+
+def _has_ground(items: list[Item], last_resort: bool) -> bool:
+    """Would any rule find solids? A map with none is a game of its own, and is left alone."""
+    trial = [replace(item) for item in items]
+    Guesser(trial).solids(last_resort)
+    return any(item.guessed for item in trial)
+
+
+def _override_spawn(items: list[Item], spawn: str, document: Document) -> None:
+    things = [item for item in items if item.thing]
+    chosen = [] if "," in spawn else named(things, spawn, document, layers=False)[:1]
+    for item in items:
+        if item in chosen:
+            item.become("player")
+        elif item.role == "player":
+            item.become("")
+
+
+def _extra_spawn(source: Source, grid: Grid, objects: list[MapObject]) -> list[MapObject]:
+    """Return a player that no object stands for: an override's point, or the last guess."""
+    spawn = source.overrides.spawn
+    if "," in spawn:
+        x, y = (number(part, "the spawn's x,y") for part in spawn.split(",", 1))
+        return [MapObject(0, "player", x, y)]
+    if (
+        not source.foreign
+        or not source.overrides.guess
+        or any(each.is_a("player") for each in objects)
+    ):
+        return []
+    width = max(nearest(PLAYER_TILES[0] * int(grid.cell_width)), 1)
+    feet = leftmost_footing(grid, width, nearest(PLAYER_TILES[1] * int(grid.cell_height)))
+    if feet is None:
+        return []
+    source.notes.append(
+        f"guessed player: the leftmost safe place to stand, at ({feet[0]:g}, {feet[1]})"
+    )
+    return [MapObject(0, "player", *feet)]
+
+
+def _bake(document: Document, items: list[Item]) -> Grid:
+    width, height = document.tile_size
+    left, top, right, bottom = _bounds(document)
+    at_most((right - left) * (bottom - top), limits.MAX_MAP_CELLS, "cells")
+    at_most(
+        max((right - left) * width, (bottom - top) * height), MAX_MAP_SIDE, "pixels along a side"
+    )
+    at_most(max(abs(left) * width, abs(top) * height), limits.MAX_NUMBER, "pixels from the origin")
+    baker = Baker((left * width, top * height), (width, height), right - left, bottom - top)
+    tiles: dict[Layer, dict[int, list[Part]]] = {}
+    for item in items:
+        if item.thing is None:
+            # Whole cells of the layer's offset move the block; the rest moves each tile's shapes.
+            x, y = _rounded_offset(item.layer)
+            matrix = cell_matrix(document, item.gid).moved(x % width, y % height)
+            if parts := list(_parts(document, item, matrix)):
+                tiles.setdefault(item.layer, {})[item.gid] = parts
+        elif item.has_area:
+            matrix = thing_matrix(item.thing, item.tile) if item.tile else Matrix()
+            for material, shapes in _parts(document, item, matrix.moved(*item.layer.offset)):
+                baker.add_shapes(material, shapes)
+    for layer, by_gid in tiles.items():
+        assert layer.cells is not None
+        x, y = _rounded_offset(layer)
+        column, row = layer.first_cell
+        baker.add_tiles(layer.cells, column + x // width - left, row + y // height - top, by_gid)
+    return baker.finish()
+
+
+def _rounded_offset(layer: Layer) -> tuple[int, int]:
+    return nearest(layer.offset[0]), nearest(layer.offset[1])
+
+
+def _bounds(document: Document) -> Box:
+    """Return the cells to play in. An infinite map's take in its objects too."""
+    left, top, right, bottom = document.bounds
+    width, height = document.tile_size
+    for layer in document.layers if document.infinite else ():
+        for thing in layer.things:
+            shape = outline(thing) or Shape(((thing.x, thing.y),))
+            if thing.gid:
+                tile = document.tile(thing.gid)
+                shape = tile_outlines(tile, thing_matrix(thing, tile))[0][1]
+            x0, y0, x1, y1 = shape.mapped(Matrix().moved(*layer.offset)).extent()
+            left, top = min(left, math.floor(x0 / width)), min(top, math.floor(y0 / height))
+            right, bottom = max(right, math.ceil(x1 / width)), max(bottom, math.ceil(y1 / height))
+    return left, top, right, bottom
+
+
+def _parts(document: Document, item: Item, matrix: Matrix) -> Iterator[Part]:
+    """Return the item's static shapes by material. A collision shape may have a class of its own."""
+    tile = item.tile
+    marked = tile and any(plain_name(each.class_name) in STATIC_NAMES for each in tile.shapes)
+    if item.role not in STATIC_NAMES and not (marked and item.is_free):
+        return
+    if tile is not None:
+        outlines = tile_outlines(tile, matrix)
+    else:
+        shape = outline(item.thing) if item.thing else None
+        outlines = [(None, shape.mapped(matrix))] if shape else []
+    shapes: dict[Material, list[Shape]] = {}
+    for thing, each in outlines:
+        class_name, properties = item.class_name, {} if item.guessed else item.properties
+        if thing is not None:
+            class_name = (
+                thing.class_name if plain_name(thing.class_name) in STATIC_NAMES else class_name
+            )
+            properties = properties if item.guessed else properties | thing.properties
+        if plain_name(class_name) in STATIC_NAMES:
+            try:
+                material = material_of(class_name, properties, document.tile_size)
+            except ValueError as error:
+                raise Problem(str(error), place_of(document, item)) from None
+            shapes.setdefault(material, []).append(each)
+    yield from shapes.items()

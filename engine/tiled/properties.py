@@ -1,0 +1,156 @@
+"""Custom properties, and the class defaults that a Tiled project gives them."""
+
+import math
+import os
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from engine.game.errors import plain_name
+from engine.game.level import ObjectId
+from engine.tiled import fromjson
+from engine.tiled.attributes import number, truth
+from engine.tiled.files import Files, locate
+from engine.tiled.limits import MAX_NESTING, MAX_PROPERTY_VALUES, Problem, Within, at_most, brief
+
+Properties = dict[str, object]
+
+
+class FilePath(str):
+    """A file property, relative to the map."""
+
+    __slots__ = ()
+
+
+class PropertyReader:
+    """Reads <properties> for one map, with the classes of the nearest Tiled project."""
+
+    def __init__(self, files: Files, map_path: Path) -> None:
+        self._folder = map_path.parent
+        self._classes: dict[str, tuple[Element, Path]] = {}
+        self._defaults: dict[str, Properties] = {}
+        self._depth = 0
+        self._values = 0
+        project = _nearest_project(self._folder)
+        if project is not None:
+            with Within(f"project {project}"):
+                self._read_project(files, project)
+
+    @property
+    def class_names(self) -> list[str]:
+        return list(self._classes)
+
+    def take(self, node: Element, holder: Path) -> Properties:
+        """Remove an element's properties from the tree, and return them."""
+        values: Properties = {}
+        for block in node.findall("properties"):
+            values.update(self._read(block, holder, {}))
+            node.remove(block)
+        return values
+
+    def layered(self, class_name: str, *layers: Properties) -> Properties:
+        """Return a class's defaults under these properties, which go from weakest to strongest."""
+        values = dict(self._defaults_of(class_name))
+        for layer in layers:
+            values.update(layer)
+        self._count(len(values))
+        return values
+
+    def _count(self, values: int) -> None:
+        self._values += values
+        at_most(self._values, MAX_PROPERTY_VALUES, "property values")
+
+    def _defaults_of(self, class_name: str) -> Properties:
+        name = plain_name(class_name)
+        if name not in self._classes:
+            return {}
+        if name not in self._defaults:
+            self._defaults[name] = {}  # In case the class holds itself.
+            members, holder = self._classes[name]
+            with Within(f"class {brief(class_name)} in {holder.name}"):
+                self._defaults[name] = self._read(members, holder, {})
+        return self._defaults[name]
+
+    def _read(self, block: Element, holder: Path, defaults: Properties) -> Properties:
+        values = dict(defaults)
+        for node in block.iterfind("property"):
+            name = node.get("name", "")
+            with Within(f"property {brief(name)}" if self._depth < 4 else ""):
+                values[name] = self._value(node, holder, defaults.get(name))
+        return values
+
+    def _value(self, node: Element, holder: Path, default: object) -> object:
+        kind = node.get("type", "string")
+        text = node.get("value", node.text or "")
+        if node.get("inferred"):
+            # JSON gives a class's members no types, so they take those of their defaults.
+            kind = {ObjectId: "object", FilePath: "file", float: "float"}.get(type(default), kind)
+        if kind in ("class", "list"):
+            return self._nested(node, holder, default)
+        if kind == "bool":
+            return truth(text, "its value")
+        if kind in ("int", "float", "object"):
+            value = number(text.strip() or "0", "its value", math.inf)
+            if kind == "object":
+                return ObjectId(value)
+            return int(value) if kind == "int" and value == int(value) else value
+        if kind == "file":
+            return FilePath(self._from_map(text, holder) if text else "")
+        return text
+
+    def _nested(self, node: Element, holder: Path, default: object) -> object:
+        self._depth += 1
+        at_most(self._depth, MAX_NESTING, "levels of nesting")
+        value: object
+        if node.get("type") == "list":
+            value = [self._value(item, holder, None) for item in node.iterfind("item")]
+        else:
+            defaults = self._defaults_of(node.get("propertytype", ""))
+            defaults = defaults | default if isinstance(default, dict) else defaults
+            block = node.find("properties")
+            value = defaults if block is None else self._read(block, holder, defaults)
+        self._count(_size(value))
+        self._depth -= 1
+        return value
+
+    def _from_map(self, reference: str, holder: Path) -> str:
+        path = locate(reference, holder.parent)
+        try:
+            return Path(os.path.relpath(path, self._folder)).as_posix()
+        except ValueError:  # On another drive.
+            return path.as_posix()
+
+    def _read_project(self, files: Files, path: Path) -> None:
+        project = files.json(path)
+        if not isinstance(project, dict):
+            raise Problem("this is not a Tiled project")
+        if reference := project.get("objectTypesFile"):
+            types_path = files.find(str(reference), path)
+            if os.path.isfile(types_path):
+                with Within(types_path.name):
+                    for node in files.tree(types_path, "objecttypes").iterfind("objecttype"):
+                        for member in node:
+                            member.set("value", member.get("default", member.get("value", "")))
+                        self._classes[plain_name(node.get("name", ""))] = (node, types_path)
+        types = project.get("propertyTypes")
+        for each in types if isinstance(types, list) else []:
+            if isinstance(each, dict) and each.get("type") == "class" and each.get("name"):
+                members = fromjson.properties_of(each.get("members", []))
+                self._classes[plain_name(str(each["name"]))] = (members, path)
+
+
+def _size(value: object) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return 1 + sum(map(_size, value)) if isinstance(value, list) else 1
+
+
+def _nearest_project(folder: Path) -> Path | None:
+    for each in (folder, *folder.parents):
+        try:
+            names = [name for name in os.listdir(each) if name.endswith(".tiled-project")]
+        except (OSError, ValueError):
+            continue
+        # macOS leaves "._name" files beside real ones on other file systems.
+        if names := [name for name in names if not name.startswith("._")]:
+            return each / min(names)
+    return None

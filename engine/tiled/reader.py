@@ -1,0 +1,286 @@
+"""Has pytmx read a normalised tree, and copies the result into a Document."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement
+
+import numpy as np
+
+from engine.game.shapes import Box
+from engine.tiled import cells
+from engine.tiled.attributes import Colour, colour
+from engine.tiled.document import TILE_ID, WHITE, Document, Layer, Text, Thing, Tile, Tileset
+from engine.tiled.files import Files
+from engine.tiled.limits import Problem, Within, brief
+from engine.tiled.normalise import Tree
+
+# pytmx tries to import its pygame helper, which prints whether or not pygame is installed.
+_HELPER = "pytmx.util_pygame"
+_hidden = _HELPER not in sys.modules
+if _hidden:
+    sys.modules[_HELPER] = None  # type: ignore[assignment]
+try:
+    from pytmx import pytmx
+finally:
+    if _hidden:
+        del sys.modules[_HELPER]
+
+_CHUNK = 16
+_BAND_ROWS = 64
+
+
+class _Map(pytmx.TiledMap):  # type: ignore[misc]
+    """A pytmx map that keeps Tiled's gids, where pytmx would renumber them by first use."""
+
+    def register_gid(self, tiled_gid: int, flags: object = None) -> int:
+        return tiled_gid
+
+    def register_gid_check_flags(self, tiled_gid: int) -> int:
+        return tiled_gid
+
+    def map_gid2(self, tiled_gid: int) -> list[tuple[int, None]]:
+        return [(tiled_gid, None)]
+
+
+def read_document(path: Path, files: Files) -> Document:
+    """Read the map at an absolute path. Raises Problem."""
+    return _Reader(Tree(path, files), path).document
+
+
+class _Reader:
+    def __init__(self, tree: Tree, path: Path) -> None:
+        root = tree.root
+        self._tree = tree
+        self._own_properties: dict[Tile, dict[str, object]] = {}
+        self._map = tmx = _Map()
+        tmx._set_properties(Element("map", root.attrib))
+        self.document = document = Document(
+            path=path,
+            tile_size=(tmx.tilewidth, tmx.tileheight),
+            bounds=(0, 0, max(int(tmx.width), 1), max(int(tmx.height), 1)),
+            infinite=root.get("infinite") == "1",
+            render_order=tmx.renderorder,
+            background=colour(root.get("backgroundcolor")),
+            parallax_origin=_pair(root, "parallaxorigin", 0),
+            properties=tree.reader.layered(root.get("type", ""), tree.properties[root]),
+            project_classes=tree.reader.class_names,
+        )
+        tilesets = [self._tileset(node) for node in tree.tilesets]
+        document.tilesets = sorted(tilesets, key=lambda tileset: tileset.first_gid)
+        for tileset in tilesets:
+            self._check_frames(tileset)
+        self._add_layers(root, Layer())
+        if document.infinite:
+            document.bounds = _used_chunks(document.layers) or document.bounds
+
+    def _tileset(self, node: Element) -> Tileset:
+        source = pytmx.TiledTileset(self._map, node)
+        tileset = Tileset(
+            name=source.name or "",
+            first_gid=source.firstgid,
+            tile_size=(max(source.tilewidth, 1), max(source.tileheight, 1)),
+            offset=(int(source.offset[0]), int(source.offset[1])),
+            alignment=node.get("objectalignment", ""),
+            fits_grid=node.get("tilerendersize") == "grid",
+            keeps_aspect=node.get("fillmode") == "preserve-aspect-fit",
+            picture=self._tree.pictures[node],
+            margin=source.margin,
+            spacing=source.spacing,
+            stated_count=source.tilecount,
+        )
+        if tileset.picture and tileset.picture.fault and not tileset.picture.width:
+            tileset.stated_count = source.tilecount or TILE_ID
+        for child in {int(tile.attrib["id"]): tile for tile in node.iterfind("tile")}.values():
+            number = int(child.attrib["id"])
+            details = self._map.tile_properties[source.firstgid + number]
+            tileset.tiles[number] = self._tile(tileset, number, child, details)
+        return tileset
+
+    def _tile(self, tileset: Tileset, number: int, node: Element, details: dict[str, Any]) -> Tile:
+        tile = tileset.cut(number)
+        if picture := self._tree.pictures[node]:
+            tile.picture = picture
+            tile.rect = (
+                int(node.get("x", 0)),
+                int(node.get("y", 0)),
+                int(node.get("width", 0)) or picture.width or tileset.tile_size[0],
+                int(node.get("height", 0)) or picture.height or tileset.tile_size[1],
+            )
+        tile.class_name = details.get("type", "")
+        tile.properties = self._tree.reader.layered(tile.class_name, self._tree.properties[node])
+        tile.frames = [(frame.gid, frame.duration) for frame in details["frames"]]
+        if groups := node.findall("objectgroup"):
+            pairs = zip(groups[-1], details["colliders"], strict=True)
+            tile.shapes = [
+                self._thing(child, shape, None) for child, shape in pairs if not shape.gid
+            ]
+        self._own_properties[tile] = self._tree.properties[node]
+        return tile
+
+    def _check_frames(self, tileset: Tileset) -> None:
+        """Drop animation frames whose tiles are gone, as Tiled shows nothing for them."""
+        for tile in list(tileset.tiles.values()):
+            tile.frames = [frame for frame in tile.frames if self.document.find_tile(frame[0])]
+
+    def _add_layers(self, parent: Element, group: Layer) -> None:
+        for node in parent:
+            with Within(f"layer {brief(node.get('name', ''))}" if len(group.groups) < 8 else ""):
+                layer = self._layer(node, group)
+                if node.tag == "group":
+                    self._add_layers(node, replace(layer, groups=(*group.groups, layer.name)))
+                else:
+                    self.document.layers.append(layer)
+
+    def _layer(self, node: Element, group: Layer) -> Layer:
+        x, y = _pair(node, "offset", 0)
+        if node.tag == "imagelayer" and not (x or y):
+            x, y = _pair(node, "", 0)  # Before Tiled 0.15.
+        parallax = _pair(node, "parallax", 1)
+        source = self._read_layer(node)
+        class_name = node.get("type", "")
+        own = self._tree.reader.layered(class_name, self._tree.properties[node])
+        layer = Layer(
+            kind={"layer": "tiles", "objectgroup": "objects", "imagelayer": "image"}.get(
+                node.tag, "group"
+            ),
+            name=source.name or "",
+            groups=group.groups,
+            class_name=class_name or group.class_name,
+            properties=own if class_name else group.properties | own,
+            visible=group.visible and bool(int(source.visible)),
+            opacity=group.opacity * min(max(float(getattr(source, "opacity", 1)), 0), 1),
+            offset=(group.offset[0] + x, group.offset[1] + y),
+            parallax=(
+                _tame(group.parallax[0] * parallax[0]),
+                _tame(group.parallax[1] * parallax[1]),
+            ),
+            tint=_tinted(group.tint, colour(node.get("tintcolor")) or WHITE),
+            blend=node.get("mode", group.blend),
+        )
+        if node.tag == "layer":
+            self._fill_cells(layer, node)
+        elif node.tag == "imagelayer":
+            layer.picture = self._tree.pictures[node]
+            layer.repeat = (node.get("repeatx") == "1", node.get("repeaty") == "1")
+        elif node.tag == "objectgroup":
+            layer.top_down = node.get("draworder") != "index"
+            for child, thing in zip(node, source, strict=True):
+                with Within(f"object {thing.id}"):
+                    tile = self._known_tile(thing.gid) if thing.gid & TILE_ID else None
+                    layer.things.append(self._thing(child, thing, tile))
+        return layer
+
+    def _read_layer(self, node: Element) -> Any:
+        """Give pytmx the layer without the parts that we have lifted out or it refuses."""
+        shell = Element(node.tag, {k: v for k, v in node.items() if not k.startswith("offset")})
+        if node.tag == "objectgroup":
+            shell.extend(node)
+            return pytmx.TiledObjectGroup(self._map, shell, None)
+        if node.tag == "imagelayer":
+            SubElement(shell, "image")
+            return pytmx.TiledImageLayer(self._map, shell)
+        if node.tag == "layer":
+            shell.attrib.update(width="1", height="1")
+            SubElement(shell, "data", encoding="csv").text = "0"
+            return pytmx.TiledTileLayer(self._map, shell)
+        return pytmx.TiledGroupLayer(self._map, shell)
+
+    def _fill_cells(self, layer: Layer, node: Element) -> None:
+        extent = self._tree.extents[node]
+        layer.cells = block = cells.decode(node, extent)
+        layer.first_cell = extent[:2]
+        node.clear()
+        gids: set[int] = set()
+        for start in range(0, len(block), _BAND_ROWS):
+            band = block[start : start + _BAND_ROWS]
+            used = np.sort(band[band != 0])
+            gids.update(used[:1].tolist(), used[1:][used[1:] != used[:-1]].tolist())
+        layer.gids = [gid for gid in sorted(gids) if gid & TILE_ID]
+        for gid in layer.gids:
+            if self.document.find_tile(gid) is None:
+                row, column = np.argwhere(block == gid)[0].tolist()
+                with Within(f"tile ({column + extent[0]}, {row + extent[1]})"):
+                    self._known_tile(gid)
+        if len(layer.gids) < len(gids):
+            layer.cells = np.where(block & TILE_ID, block, 0).astype(np.uint32)
+
+    def _known_tile(self, gid: int) -> Tile:
+        tile = self.document.find_tile(gid)
+        if tile is None:
+            raise Problem(f"unknown tile id {gid & TILE_ID}: no tileset of the map has that gid")
+        return tile
+
+    def _thing(self, node: Element, source: Any, tile: Tile | None) -> Thing:
+        shape = "tile" if tile else node[0].tag if len(node) else "rectangle"
+        class_name = source.type or (tile.class_name if tile else "")
+        inherited = self._own_properties.get(tile, {}) if tile else {}
+        width, height = source.width, source.height
+        if tile:
+            width, height = width or tile.rect[2], height or tile.rect[3]
+        points = getattr(source, "points", ()) if shape in ("polygon", "polyline") else ()
+        return Thing(
+            id=source.id,
+            name=source.name or "",
+            class_name=class_name,
+            shape=shape,
+            x=source.x,
+            y=source.y,
+            width=width,
+            height=height,
+            rotation=source.rotation,
+            gid=source.gid if tile else 0,
+            visible=bool(source.visible),
+            opacity=min(max(float(node.get("opacity", 1)), 0), 1),
+            points=tuple((x - source.x, y - source.y) for x, y in points),
+            text=_text(node[0]) if shape == "text" else None,
+            properties=self._tree.reader.layered(
+                class_name, inherited, self._tree.properties[node]
+            ),
+        )
+
+
+def _pair(node: Element, prefix: str, default: float) -> tuple[float, float]:
+    return float(node.get(f"{prefix}x", default)), float(node.get(f"{prefix}y", default))
+
+
+def _tame(factor: float) -> float:
+    return min(max(factor, -1e4), 1e4)
+
+
+def _tinted(one: Colour, other: Colour) -> Colour:
+    red, green, blue, alpha = (round(a * b / 255) for a, b in zip(one, other, strict=True))
+    return red, green, blue, alpha
+
+
+def _text(node: Element) -> Text:
+    return Text(
+        text=node.text or "",
+        size=float(node.get("pixelsize", 16)),
+        colour=colour(node.get("color")) or (0, 0, 0, 255),
+        wrap=node.get("wrap") == "1",
+        bold=node.get("bold") == "1",
+        italic=node.get("italic") == "1",
+        align=(node.get("halign", "left"), node.get("valign", "top")),
+    )
+
+
+def _used_chunks(layers: list[Layer]) -> Box | None:
+    boxes = []
+    for layer in layers:
+        if layer.cells is not None and layer.gids:
+            columns = np.flatnonzero(layer.cells.any(axis=0)) + layer.first_cell[0]
+            rows = np.flatnonzero(layer.cells.any(axis=1)) + layer.first_cell[1]
+            boxes.append(
+                [int(edge) // _CHUNK for edge in (columns[0], rows[0], columns[-1], rows[-1])]
+            )
+    if not boxes:
+        return None
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return (
+        min(lefts) * _CHUNK,
+        min(tops) * _CHUNK,
+        (max(rights) + 1) * _CHUNK,
+        (max(bottoms) + 1) * _CHUNK,
+    )

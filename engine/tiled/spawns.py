@@ -1,0 +1,138 @@
+"""Turns objects and classed tiles into the MapObjects that a World spawns from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.game.level import MapObject
+from engine.game.shapes import Shape
+from engine.physics.units import nearest
+from engine.tiled.document import Document, Layer, Thing
+from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix, tile_outlines
+from engine.tiled.items import Item
+from engine.tiled.limits import MAX_NUMBER, MAX_OBJECTS, Problem, at_most
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The tile that draws an entity, and the part of the map that it is drawn in place of."""
+
+    gid: int
+    matrix: Matrix
+    """Maps the tile's pixels to the entity's, measured from the bottom left of its box."""
+    layer: Layer
+    thing: Thing | None
+    cell: tuple[int, int] = (0, 0)
+    """The row and column in the layer's cells, if there is no `thing`."""
+
+
+def objects_of(document: Document, items: list[Item]) -> list[MapObject]:
+    """Return the objects layer by layer, and a tile layer's row by row."""
+    by_layer: dict[Layer, list[Item]] = {}
+    for item in items:
+        by_layer.setdefault(item.layer, []).append(item)
+    objects: list[MapObject] = []
+    for layer, its_items in by_layer.items():
+        if layer.cells is None:
+            objects += [_from_thing(document, item, item.thing) for item in its_items if item.thing]
+        else:
+            objects += _from_cells(document, layer, its_items, len(objects))
+    return objects
+
+
+def _box(shapes: list[Shape]) -> tuple[int, int, int, int]:
+    lefts, tops, rights, bottoms = zip(*(shape.extent() for shape in shapes), strict=True)
+    left, top = round(min(lefts), 6), round(min(tops), 6)
+    width, height = round(max(rights) - left, 6), round(max(bottoms) - top, 6)
+    return nearest(left), nearest(top), nearest(width), nearest(height)
+
+
+def _from_thing(document: Document, item: Item, thing: Thing) -> MapObject:
+    offset = Matrix().moved(*item.layer.offset)
+    shape = outline(thing)
+    shape = shape and shape.mapped(offset)
+    look = None
+    box: tuple[float, float, int, int]
+    if item.tile is not None:
+        matrix = thing_matrix(thing, item.tile).then(offset)
+        box = _box([each for _, each in tile_outlines(item.tile, matrix)])
+        look = Look(thing.gid, matrix.moved(-box[0], -box[1] - box[3]), item.layer, thing)
+    elif shape:
+        box = _box([shape])
+    else:
+        box = (thing.x + offset.dx, thing.y + offset.dy, 0, 0)
+    _check_box(document, item, box)
+    x, y, width, height = box
+    return MapObject(
+        thing.id,
+        item.class_name,
+        x,
+        y,
+        width,
+        height,
+        name=thing.name,
+        layer=item.layer.name,
+        properties={} if item.guessed else item.properties,
+        outline=shape if thing.points else None,
+        look=look,
+    )
+
+
+def _check_box(document: Document, item: Item, box: tuple[float, float, int, int]) -> None:
+    if max(abs(box[0]), abs(box[1])) > 2 * MAX_NUMBER:
+        raise Problem(f"it is more than {2 * MAX_NUMBER:,} pixels away", place_of(document, item))
+
+
+def _from_cells(
+    document: Document, layer: Layer, items: list[Item], so_far: int
+) -> list[MapObject]:
+    assert layer.cells is not None
+    chosen = np.isin(layer.cells, [item.gid for item in items])
+    at_most(
+        so_far + int(np.count_nonzero(chosen)), MAX_OBJECTS, "objects, with the tiles that spawn"
+    )
+    width, height = document.tile_size
+    patterns = {}
+    for item in items:
+        matrix = cell_matrix(document, item.gid).moved(*layer.offset)
+        box = _box([shape for _, shape in tile_outlines(document.tile(item.gid), matrix)])
+        _check_box(document, item, box)
+        patterns[item.gid] = (item, box, matrix.moved(-box[0], -box[1] - box[3]))
+    objects = []
+    for (row, column), gid in zip(
+        np.argwhere(chosen).tolist(), layer.cells[chosen].tolist(), strict=True
+    ):
+        item, box, matrix = patterns[gid]
+        objects.append(
+            MapObject(
+                0,
+                item.class_name,
+                box[0] + (column + layer.first_cell[0]) * width,
+                box[1] + (row + layer.first_cell[1]) * height,
+                *box[2:],
+                layer=layer.name,
+                properties={} if item.guessed else item.properties,
+                look=Look(gid, matrix, layer, None, (row, column)),
+            )
+        )
+    return objects
+
+
+def tile_of(document: Document, item: Item) -> tuple[int, int]:
+    """Return the tile position of an object's middle, or of the first cell that has a tile."""
+    layer, thing = item.layer, item.thing
+    if thing is None:
+        assert layer.cells is not None
+        row, column = divmod(int(np.argmax(layer.cells == item.gid)), layer.cells.shape[1])
+        return column + layer.first_cell[0], row + layer.first_cell[1]
+    shapes = tile_outlines(item.tile, thing_matrix(thing, item.tile)) if item.tile else []
+    shape = shapes[0][1] if shapes else outline(thing) or Shape(((thing.x, thing.y - 1),))
+    left, top, right, bottom = shape.mapped(Matrix().moved(*layer.offset)).extent()
+    return int((left + right) / 2 // document.tile_size[0]), int(
+        (top + bottom) / 2 // document.tile_size[1]
+    )
+
+
+def place_of(document: Document, item: Item) -> str:
+    which = f"object {item.thing.id}, " if item.thing else ""
+    return f"layer {item.layer.name!r}, {which}tile {tile_of(document, item)}"
