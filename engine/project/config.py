@@ -1,0 +1,99 @@
+"""tilestep.toml: finding the one that governs a map, and reading it."""
+
+import os
+import tomllib
+import warnings
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from engine.game.errors import LevelError, did_you_mean, printable
+from engine.project.places import LEVELS
+from engine.tiled.files import locate, malformed, read_text
+from engine.tiled.limits import as_level_error
+from engine.tiled.overrides import Overrides
+
+FILE_NAME = "tilestep.toml"
+FORMAT = 1
+
+_PATHS = ("rules", "sprites", "start")
+_KEYS = ("format", "title", "maps", *_PATHS)
+
+
+class ProjectWarning(UserWarning):
+    """A project's file was passed over."""
+
+
+@dataclass(frozen=True)
+class Project:
+    path: Path
+    title: str
+    rules: Path | None = None
+    sprites: Path | None = None
+    start: Path | None = None
+    maps: dict[str, Overrides] = field(default_factory=dict)
+    """Overrides, by a pattern for paths from the project's folder."""
+
+    def overrides_for(self, map_path: Path) -> Overrides:
+        name = Path(os.path.relpath(map_path, self.path.parent)).as_posix().casefold()
+        found = Overrides()
+        for pattern, overrides in self.maps.items():
+            pattern = pattern.replace("\\", "/").removeprefix("./").casefold()
+            if name == pattern or fnmatchcase(name, pattern):
+                found = found.under(overrides)
+        return found
+
+
+def find_project(path: Path) -> Project | None:
+    """Return the project of the nearest tilestep.toml in or above a file's or folder's place."""
+    start = Path(os.path.abspath(path))
+    for folder in (start, *start.parents):
+        if os.path.isfile(folder / FILE_NAME):
+            return _read(folder / FILE_NAME) if is_trusted(folder / FILE_NAME) else None
+    return None
+
+
+def is_trusted(path: Path) -> bool:
+    """Refuse, with a warning, a file that another user owns and so could have planted."""
+    if not hasattr(os, "geteuid") or path.resolve().is_relative_to(LEVELS):
+        return True
+    if {path.stat().st_uid, path.lstat().st_uid} == {os.geteuid()}:
+        return True
+    message = printable(f"{path} belongs to another user, so it is not used")
+    warnings.warn(message, ProjectWarning, stacklevel=2)
+    return False
+
+
+def _read(path: Path) -> Project:
+    with as_level_error(path):
+        text = read_text(path, may_be_empty=True)
+        try:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise malformed(text, "TOML", str(error), 0, False) from None
+    version = table.get("format", FORMAT)
+    if version != FORMAT:
+        cause = (
+            f"its format is {version!r}, and this Tilestep reads format {FORMAT}; upgrade Tilestep"
+        )
+        raise LevelError(path, cause)
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise LevelError(path, f"unknown key {key!r}{did_you_mean(key, _KEYS)}")
+        if key != "format" and not isinstance(value, dict if key == "maps" else str):
+            raise LevelError(path, f"{key} must be {'a table' if key == 'maps' else 'text'}")
+    rules, sprites, start = (
+        locate(table[key], path.parent) if table.get(key) else None for key in _PATHS
+    )
+    maps = {
+        pattern: _overrides(path, pattern, each) for pattern, each in table.get("maps", {}).items()
+    }
+    return Project(path, table.get("title", path.parent.name), rules, sprites, start, maps)
+
+
+def _overrides(path: Path, pattern: str, table: Any) -> Overrides:
+    try:
+        return Overrides.parse(table)
+    except ValueError as error:
+        raise LevelError(path, str(error), f"[maps.{pattern!r}]") from None

@@ -1,0 +1,87 @@
+"""Loads a map, and the rules that go with it."""
+
+import os
+import sys
+from pathlib import Path
+from types import ModuleType
+
+from engine.game.errors import LevelError
+from engine.game.level import Level
+from engine.game.rules import Rules
+from engine.kinds.platformer import platformer_rules
+from engine.project.config import FILE_NAME, find_project, is_trusted
+from engine.tiled.files import Files
+from engine.tiled.load import load
+from engine.tiled.overrides import Overrides
+
+_MODULE = "tilestep_rules"
+
+
+def load_level(path: str | os.PathLike[str]) -> Level:
+    """Load a Tiled map, in TMX or JSON. LevelError names the file, the place and the cause."""
+    return load_with(Path(path), Overrides())
+
+
+def load_with(path: Path, overrides: Overrides, files: Files | None = None) -> Level:
+    """Load a map with these overrides on top of its project's."""
+    project = find_project(path.parent)
+    if project is not None:
+        overrides = project.overrides_for(path).under(overrides)
+        if files is not None:
+            files.find(FILE_NAME, project.path)
+    return load(path, overrides, files)
+
+
+def load_rules(map_path: str | os.PathLike[str]) -> Rules:
+    """Return the rules that the nearest tilestep.toml above a map names, else the built-in ones.
+
+    This runs the project's code.
+    """
+    return run_rules_file(rules_file(Path(map_path)))
+
+
+def rules_file(map_path: Path) -> Path | None:
+    project = find_project(map_path)
+    if project is None or project.rules is None:
+        return None
+    if not os.path.isfile(project.rules):
+        raise LevelError(project.path, f"there is no such file as {project.rules}", "rules")
+    return project.rules if is_trusted(project.rules) else None
+
+
+def run_rules_file(path: Path | None) -> Rules:
+    """Run the file afresh, so that no edit is missed and no state is left from an earlier run."""
+    if path is None:
+        return platformer_rules()
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise LevelError(path, f"cannot be read: {error.strerror}") from None
+    module = sys.modules[_MODULE] = ModuleType(_MODULE)
+    module.__file__ = str(path)
+    folder = str(path.parent)
+    known = set(sys.modules)
+    sys.path.insert(0, folder)
+    try:
+        exec(compile(source, path, "exec"), module.__dict__)
+        make_rules = getattr(module, "make_rules", None)
+        if not callable(make_rules):
+            raise LevelError(path, "it does not define make_rules()")
+        rules = make_rules()
+    finally:
+        sys.path.remove(folder)
+        _forget_neighbours(path.parent, set(sys.modules) - known)
+    if not isinstance(rules, Rules):
+        raise LevelError(path, f"make_rules() must return Rules, not {type(rules).__name__}")
+    return rules
+
+
+def _forget_neighbours(folder: Path, names: set[str]) -> None:
+    """Unload the project's other modules, as another project may have some of the same names."""
+    for name in names:
+        top = folder / name.partition(".")[0]
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        if name.partition(".")[0] != "engine" and (
+            file == top.with_suffix(".py") or top in file.parents
+        ):
+            del sys.modules[name]
