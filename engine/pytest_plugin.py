@@ -1,0 +1,96 @@
+"""Collects each *.replay as a test, and draws the scene when a test that uses `Run` fails.
+
+It is opt-in, with `-p engine.pytest_plugin` or `pytest_plugins`, because other projects have
+packages named `engine`.
+"""
+
+import tempfile
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from engine.game.errors import InputError, RulesError
+from engine.project.loading import load_rules
+from engine.replay.file import load_replay, save_replay
+from engine.replay.run import RECENT
+from engine.replay.verify import level_of, verify
+
+_UPDATED = "tilestep_updated"
+
+
+class _ReplayDiffersError(Exception):
+    pass
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("tilestep")
+    group.addoption(
+        "--update-replays",
+        action="store_true",
+        help="accept the new behaviour of replays that differ",
+    )
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    return (
+        _ReplayFile.from_parent(parent, path=file_path) if file_path.suffix == ".replay" else None
+    )
+
+
+class _ReplayFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        yield _ReplayItem.from_parent(self, name="replay")
+
+
+class _ReplayItem(pytest.Item):
+    def runtest(self) -> None:
+        replay = load_replay(self.path)
+        level = level_of(replay, self.path)
+        outcome = verify(replay, level, load_rules(replay.map_path))
+        if outcome.tick is None:
+            return
+        if self.config.getoption("--update-replays"):
+            save_replay(outcome.new, self.path)
+            # A user property reaches the main process from an xdist worker too.
+            self.user_properties.append((_UPDATED, outcome.report(self.path)))
+            return
+        from engine.view.pictures import paths_picture, save_png
+
+        picture = Path(tempfile.mkdtemp(prefix="tilestep-")) / f"{self.path.stem}.png"
+        save_png(paths_picture(outcome, level, load_rules(replay.map_path)), picture)
+        raise _ReplayDiffersError(
+            f"{outcome.report(self.path)}\n  The recorded path is green and today's is red in {picture}\n"
+            "  If the change is meant, run pytest with --update-replays."
+        )
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, _ReplayDiffersError | InputError | RulesError):
+            return str(excinfo.value)
+        excinfo.traceback = excinfo.traceback.cut(path=Path(__file__))
+        return super().repr_failure(excinfo, "short")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.path.name
+
+
+def pytest_runtest_logstart() -> None:
+    RECENT.clear()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    if report.failed:
+        report.sections += [("scene around the player", str(run)) for run in RECENT]
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    reports = terminalreporter.stats.get("passed", [])
+    updates = [text for each in reports for name, text in each.user_properties if name == _UPDATED]
+    if updates:
+        terminalreporter.section("updated replays")
+        for text in updates:
+            terminalreporter.line(text, red="WARNING" in text, bold="WARNING" in text)

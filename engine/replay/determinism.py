@@ -1,0 +1,67 @@
+"""Catches rules that keep state outside the world, or draw on chance that is not the world's."""
+
+import random
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from engine.game.buttons import Button
+from engine.game.events import Event
+from engine.game.level import Level
+from engine.game.rules import Rules
+from engine.kinds.platformer import World
+from engine.replay.observe import Observer
+from engine.replay.script import parse_script
+
+_REWIND = 7
+_ADVICE = "keep it in world.state or entity.state, and take chance from world.random()"
+
+
+def assert_deterministic(
+    level: Level, make_rules: Callable[[], Rules], inputs: str | Iterable[int], seed: int = 0
+) -> None:
+    """Raise AssertionError unless these inputs give one run, straight through or rewound.
+
+    `inputs` is a script such as "30 right; 12 right jump", or the buttons of each tick.
+    """
+    __tracebackhide__ = True
+    ticks = parse_script(inputs) if isinstance(inputs, str) else list(inputs)
+    if fault := find_fault(lambda: World(level, make_rules(), seed), ticks):
+        raise AssertionError(fault)
+
+
+def find_fault(make_world: Callable[[], World], inputs: list[int] | list[Button]) -> str | None:
+    world = make_world()
+    observer = Observer(world)
+    straight = [_view(world, observer, [])]
+    chance = _global_chance()
+    for buttons in inputs:
+        straight.append(_view(world, observer, world.step(buttons)))
+        if _global_chance() != chance:
+            return (
+                f"at tick {world.tick} a rule used global randomness; take it from world.random()"
+            )
+    world = make_world()
+    observer = Observer(world)
+    if _view(world, observer, []) != straight[0]:
+        return f"two new worlds differ at tick 0: a rule keeps state or uses chance outside the world; {_ADVICE}"
+    for start in range(0, len(inputs), _REWIND):
+        saved = world.snapshot()
+        for attempt in ("on a second run", "after a restore"):
+            world.restore(saved)
+            for buttons in inputs[start : start + _REWIND]:
+                if _view(world, observer, world.step(buttons)) != straight[world.tick]:
+                    return (
+                        f"tick {world.tick} came out differently {attempt}: a rule keeps state "
+                        f"outside the snapshot; {_ADVICE}"
+                    )
+    return None
+
+
+def _view(world: World, observer: Observer, events: list[Event]) -> object:
+    return world.digest(), [(event.name, observer.event(event)) for event in events]
+
+
+def _global_chance() -> object:
+    legacy = np.random.get_state(legacy=False)["state"]
+    return random.getstate(), repr(legacy.get("pos")), np.asarray(legacy.get("key", 0)).tobytes()

@@ -1,0 +1,224 @@
+"""The replay file: JSON with one fact to a line, so that it diffs well."""
+
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import Any, TypeVar
+
+from engine.game.buttons import Button
+from engine.game.errors import InputError
+from engine.physics.units import MAX_COORDINATE
+from engine.project.places import write_atomically
+from engine.replay.script import parse_runs, runs_of
+from engine.tiled.files import Files, locate
+from engine.tiled.limits import Problem, brief
+from engine.tiled.overrides import Overrides
+
+FORMAT = 1
+PHYSICS = 1
+"""Raised by any deliberate change to how the engine behaves."""
+
+CHECKPOINT_TICKS = 120
+
+Fields = dict[str, dict[str, Any]]
+Moment = tuple[int, str, dict[str, Any]]
+"""The tick, name and data of an event."""
+
+_T = TypeVar("_T")
+_MOVE = re.compile(r"(-?\d{1,11}),(-?\d{1,11})(?:\*(\d{1,3}))?")
+_MARKS = re.compile(r"[A-Za-z0-9+/]*")
+
+
+class ReplayError(InputError):
+    """A replay file cannot be used."""
+
+
+@dataclass
+class Trace:
+    """What happened in a run. Tick n is the state after n steps."""
+
+    events: list[Moment] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
+    """A short sum of every entity, for each tick from 1."""
+    path: list[tuple[int, int]] = field(default_factory=list)
+    """The player's place at each tick from 0."""
+    checkpoints: dict[int, dict[str, dict[str, Any] | None]] = field(default_factory=dict)
+    """The fields that changed since the checkpoint before. None is a field or entity gone."""
+
+    def completes(self) -> bool:
+        return any(name == "level_complete" for _, name, _ in self.events)
+
+
+@dataclass
+class Replay:
+    """A recorded run of one map."""
+
+    map_path: Path
+    inputs: list[Button]
+    """The buttons held on each tick."""
+    seed: int = 0
+    _overrides: Overrides = field(default_factory=Overrides, repr=False)
+    _start: tuple[int, int] | None = field(default=None, repr=False)
+    """Where the player was put before the first tick, if the run follows a reload."""
+    _physics: int = field(default=PHYSICS, repr=False)
+    _trace: Trace = field(default_factory=Trace, repr=False)
+
+
+def checkpoint_ticks(ticks: int) -> list[int]:
+    return [*range(0, ticks, CHECKPOINT_TICKS), ticks]
+
+
+def save_replay(replay: Replay, path: Path) -> None:
+    try:
+        map_name = os.path.relpath(
+            os.path.realpath(replay.map_path.parent), os.path.realpath(path.parent)
+        )
+    except ValueError:  # On another drive.
+        map_name = os.path.abspath(replay.map_path.parent)
+    head: dict[str, object] = {
+        "format": FORMAT,
+        "physics": replay._physics,
+        "map": Path(map_name, replay.map_path.name).as_posix(),
+        "seed": replay.seed,
+        "ticks": len(replay.inputs),
+    }
+    if table := replay._overrides.as_table():
+        head["overrides"] = table
+    if replay._start:
+        head["start"] = replay._start
+    trace = replay._trace
+    ticks = checkpoint_ticks(len(replay.inputs))
+    lines = [f"{_dump(key)}: {_dump(value)}" for key, value in head.items()]
+    lines += [
+        _block('"inputs": [', [_dump(run) for run in runs_of(replay.inputs)], "]"),
+        _block('"events": [', [_dump(event) for event in trace.events], "]"),
+        _block(
+            '"checkpoints": [',
+            [_checkpoint(trace, *span) for span in zip([0, *ticks], ticks, strict=False)],
+            "]",
+        ),
+    ]
+    write_atomically(path, f"{_block('{', lines, '}')}\n".encode("utf-8", "backslashreplace"))
+
+
+def _dump(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _block(opening: str, lines: list[str], closing: str) -> str:
+    if not lines:
+        return opening + closing
+    body = ",\n".join(lines).replace("\n", "\n ")
+    return f"{opening}\n {body}\n{closing}"
+
+
+def _checkpoint(trace: Trace, previous: int, tick: int) -> str:
+    places = trace.path[previous : tick + 1] if tick else [(0, 0), trace.path[0]]
+    moves = [
+        (x - old_x, y - old_y) for (old_x, old_y), (x, y) in zip(places, places[1:], strict=False)
+    ]
+    runs = [(move, len(list(same))) for move, same in groupby(moves)]
+    path = " ".join(f"{x},{y}{f'*{count}' * (count > 1)}" for (x, y), count in runs)
+    changes = [f"{_dump(label)}: {_dump(each)}" for label, each in trace.checkpoints[tick].items()]
+    lines = [
+        f'"tick": {tick}',
+        f'"marks": "{"".join(trace.marks[previous:tick])}"',
+        f'"path": "{path}"',
+        _block('"changes": {', changes, "}"),
+    ]
+    return _block("{", lines, "}")
+
+
+def load_replay(path: str | os.PathLike[str]) -> Replay:
+    """Read a replay of any format so far. It needs no map and runs no code. Raises ReplayError."""
+    try:
+        return _parse(Files().json(Path(path)), Path(path))
+    except Problem as problem:
+        raise ReplayError(path, problem.cause, ", ".join(problem.places)) from None
+
+
+def _get(table: object, key: str, kind: type[_T]) -> _T:
+    if not isinstance(table, dict) or key not in table:
+        raise Problem(f"the replay is damaged: {key!r} is missing")
+    value = table[key]
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise Problem(f"the replay is damaged: {key!r} is {brief(value)}")
+    return value
+
+
+def _parse(table: object, path: Path) -> Replay:
+    if not isinstance(table, dict) or "format" not in table:
+        raise Problem("this is not a replay: it has no 'format'")
+    version = _get(table, "format", int)
+    if version > FORMAT:
+        raise Problem(
+            f"its format, {version}, is newer than this Tilestep's, {FORMAT}; upgrade Tilestep"
+        )
+    if version < 1:
+        raise Problem(f"the replay is damaged: there is no format {version}")
+    try:
+        inputs = parse_runs(map(str, _get(table, "inputs", list)))
+        overrides = Overrides.parse(table.get("overrides", {}))
+    except ValueError as error:
+        raise Problem(f"the replay is damaged: {error}") from None
+    if len(inputs) != _get(table, "ticks", int):
+        raise Problem(
+            f"the replay is damaged: its inputs last {len(inputs)} ticks, not {table['ticks']}"
+        )
+    start = None
+    if "start" in table:
+        place = _get(table, "start", list)
+        if len(place) != 2 or not all(
+            type(n) is int and 2 * abs(n) < MAX_COORDINATE for n in place
+        ):
+            raise Problem(f"the replay is damaged: 'start' is {brief(place)}")
+        start = (place[0], place[1])
+    trace = Trace(events=[_event(each) for each in _get(table, "events", list)])
+    _read_checkpoints(trace, _get(table, "checkpoints", list), len(inputs))
+    folder = (
+        path.parent if ".." not in _get(table, "map", str) else Path(os.path.realpath(path.parent))
+    )
+    map_path = locate(table["map"], folder)
+    return Replay(
+        map_path,
+        inputs,
+        _get(table, "seed", int),
+        overrides,
+        start,
+        _get(table, "physics", int),
+        trace,
+    )
+
+
+def _event(event: Any) -> Moment:
+    if not isinstance(event, list) or [type(part) for part in event] != [int, str, dict]:
+        raise Problem(f"the replay is damaged: {brief(event)} is not an event")
+    return event[0], event[1], event[2]
+
+
+def _read_checkpoints(trace: Trace, checkpoints: list[Any], ticks: int) -> None:
+    if [_get(each, "tick", int) for each in checkpoints] != checkpoint_ticks(ticks):
+        raise Problem(f"the replay is damaged: its checkpoints do not cover its {ticks} ticks")
+    x = y = 0
+    for checkpoint in checkpoints:
+        tick = checkpoint["tick"]
+        marks = _get(checkpoint, "marks", str)
+        changes = _get(checkpoint, "changes", dict)
+        moves = [_MOVE.fullmatch(move) for move in _get(checkpoint, "path", str).split()]
+        steps = [(int(move[1]), int(move[2]), int(move[3] or 1)) for move in moves if move]
+        if (
+            not _MARKS.fullmatch(marks)
+            or len(marks) != 2 * (tick - len(trace.marks))
+            or len(steps) != len(moves)
+            or len(trace.path) + sum(count for _, _, count in steps) != tick + 1
+            or not all(isinstance(each, dict | None) for each in changes.values())
+        ):
+            raise Problem("the replay is damaged", f"checkpoint at tick {tick}")
+        trace.marks += [marks[at : at + 2] for at in range(0, len(marks), 2)]
+        trace.checkpoints[tick] = changes
+        for dx, dy, count in steps:
+            trace.path += [(x + dx * n, y + dy * n) for n in range(1, count + 1)]
+            x, y = x + dx * count, y + dy * count

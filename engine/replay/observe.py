@@ -1,0 +1,135 @@
+"""What a replay keeps of a world: public fields only, so that it fails on behaviour alone.
+
+Everything here is part of the replay format. A change to it needs a new format number.
+"""
+
+import math
+import zlib
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from engine.game.entity import Entity, owner
+from engine.game.events import Event
+from engine.game.world import World
+
+WORLD: Final = "world"
+
+_PRIME: Final = 2_147_483_647
+_MULTIPLIER: Final = 1_000_003
+_DIGITS: Final = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
+_COSMETIC: Final[dict[str, list[str]]] = {
+    "dialogue": ["text", "name"],
+    "switch": ["name"],
+    "level_complete": ["next"],
+}
+
+
+def _mix(total: i64, value: i64) -> i64:
+    return (total * _MULTIPLIER + value) % _PRIME
+
+
+def _checksum(text: str) -> i64:
+    return zlib.crc32(text.encode("utf-8", "backslashreplace"))
+
+
+class Observer:
+    """Watches one world from its first tick."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._first_state = world.state.copy()
+        self._spawned_first = world._pantry.spawned
+        self._kind_sums = [_checksum(name) for name in world._kinds]
+        # The map's entities go by where they start, which outlasts renumbering and reordering.
+        self._labels: dict[int, str] = {}
+        counts: dict[str, int] = {}
+        for entity in world.entities():
+            label = "player" if entity is world.player else f"{entity.kind}@{entity.x},{entity.y}"
+            counts[label] = counts.get(label, 0) + 1
+            repeat = "" if counts[label] == 1 else f"/{counts[label]}"
+            self._labels[entity._body.order] = label + repeat
+
+    def label(self, entity: Entity) -> str:
+        order = entity._body.order
+        return self._labels.get(order) or f"{entity.kind}+{order - self._spawned_first + 1}"
+
+    def mark(self) -> str:
+        """Return two characters that sum up this tick, whatever order the entities are in."""
+        world = self._world
+        total = self._state_sum(world._state, self._first_state)
+        for body in world._pantry.bodies():
+            entity = owner(body)
+            each = _mix(self._kind_sums[entity._kind.number], body.x)
+            each = _mix(_mix(_mix(each, body.y), body.width), body.height)
+            each = _mix(_mix(_mix(each, body.vx), body.vy), 1 if body.on_ground else 0)
+            if entity._state is not None:
+                each = (each + self._state_sum(entity._values(), entity._first)) % _PRIME
+            total += each * each % _PRIME
+        total = _mix(total % _PRIME, 0)
+        return _DIGITS[(total >> 6) & 63] + _DIGITS[total & 63]
+
+    def _state_sum(self, state: dict[str, Any], first: dict[str, Any]) -> i64:
+        total: i64 = 0
+        for name, value in state.items():
+            if _is_news(name, value, first):
+                total += _checksum(f"{name}={self.plain(value)!a}")
+        return total % _PRIME
+
+    def fields(self) -> dict[str, dict[str, Any]]:
+        """Return each living entity's fields, with the state that has changed since its spawn."""
+        world = self._world
+        found = {WORLD: self._changed_state(world._state, self._first_state)}
+        for entity in world.entities():
+            found[self.label(entity)] = {
+                "x": entity.x,
+                "y": entity.y,
+                "width": entity.width,
+                "height": entity.height,
+                "vx": self.plain(entity.vx),
+                "vy": self.plain(entity.vy),
+                "on_ground": entity.on_ground,
+                **self._changed_state(entity._values(), entity._first),
+            }
+        return found
+
+    def _changed_state(self, state: dict[str, Any], first: dict[str, Any]) -> dict[str, Any]:
+        return {
+            f"state.{name}": [self.plain(value)]
+            for name, value in state.items()
+            if _is_news(name, value, first)
+        }
+
+    def event(self, event: Event) -> dict[str, Any]:
+        """Return an event's data, without what is only wording."""
+        skipped = _COSMETIC.get(event.name, [])
+        return {
+            name: self.plain(value) for name, value in event.data.items() if name not in skipped
+        }
+
+    def plain(self, value: object) -> object:
+        """Return a value as it reads back from JSON."""
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, Entity):
+            return self.label(value)
+        if isinstance(value, int):
+            return value.__index__()
+        if isinstance(value, float):
+            if not math.isfinite(value):
+                return repr(value)
+            return int(value) if value == int(value) else value
+        if isinstance(value, str):
+            return value[:]
+        if isinstance(value, (tuple, list)):
+            return [self.plain(item) for item in value]
+        if isinstance(value, dict):
+            return {str(name): self.plain(item) for name, item in value.items()}
+        return f"<{type(value).__name__}>"
+
+
+def _is_news(name: object, value: object, first: dict[Any, Any]) -> bool:
+    """Has this state changed? A name that starts with an underscore is private."""
+    old = first.get(name)
+    return value is not old and not str(name).startswith("_") and value != old

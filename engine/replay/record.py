@@ -1,0 +1,84 @@
+"""Runs a replay's inputs in a fresh world, and notes what happens."""
+
+from dataclasses import replace
+from typing import Any
+
+from engine.game.level import Level
+from engine.game.rules import Rules
+from engine.kinds.platformer import World
+from engine.physics.placing import put_near
+from engine.replay.file import CHECKPOINT_TICKS, Fields, Replay, Trace
+from engine.replay.observe import Observer
+
+
+def world_for(replay: Replay, level: Level, rules: Rules) -> World:
+    """Return a world as it was when the run began."""
+    world = World(level, rules, replay.seed)
+    if replay._start is not None and world.player is not None:
+        put_near(world._space, world.player._body, *replay._start)
+    return world
+
+
+def record(replay: Replay, level: Level, rules: Rules) -> Replay:
+    """Return the replay with what its inputs do today."""
+    trace = Trace()
+    world = world_for(replay, level, rules)
+    observer = Observer(world)
+    known = observer.fields()
+    trace.checkpoints[0] = _changes({}, known)
+    trace.path.append(_place(world))
+    for tick, buttons in enumerate(replay.inputs, start=1):
+        for event in world.step(buttons):
+            trace.events.append((tick, event.name, observer.event(event)))
+        trace.marks.append(observer.mark())
+        trace.path.append(_place(world))
+        if tick % CHECKPOINT_TICKS == 0 or tick == len(replay.inputs):
+            fields = observer.fields()
+            trace.checkpoints[tick] = _changes(known, fields)
+            known = fields
+    return Replay(
+        replay.map_path, replay.inputs, replay.seed, replay._overrides, replay._start, _trace=trace
+    )
+
+
+def record_what_works(replay: Replay, level: Level, rules: Rules) -> Replay:
+    """Record up to the tick, if any, on which a rule raises."""
+    while True:
+        world = world_for(replay, level, rules)
+        try:
+            for buttons in replay.inputs:
+                world.step(buttons)
+        except Exception:
+            replay = replace(replay, inputs=replay.inputs[: world.tick])
+        else:
+            return record(replay, level, rules)
+
+
+def _place(world: World) -> tuple[int, int]:
+    player = world.player
+    return (0, 0) if player is None else (player.x, player.y)
+
+
+def _changes(old: Fields, new: Fields) -> dict[str, dict[str, Any] | None]:
+    changes: dict[str, dict[str, Any] | None] = {label: None for label in old if label not in new}
+    for label, fields in new.items():
+        before = old.get(label, {})
+        if fields != before:
+            gone = dict.fromkeys(name for name in before if name not in fields)
+            changes[label] = {
+                name: now for name, now in fields.items() if before.get(name) != now
+            } | gone
+    return changes
+
+
+def fields_at(trace: Trace, tick: int) -> Fields:
+    """Return every entity's fields at a checkpoint."""
+    fields: Fields = {}
+    for at, changes in trace.checkpoints.items():
+        if at > tick:
+            break
+        for label, change in changes.items():
+            merged = {**fields.pop(label, {}), **(change or {})}
+            if change is not None:
+                fields[label] = {name: value for name, value in merged.items() if value is not None}
+    return {label: each for label, each in fields.items() if each}
