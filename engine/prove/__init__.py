@@ -1,0 +1,1 @@
+"""Searches for a way through a level, by running the real World.step on snapshots."""

@@ -1,0 +1,72 @@
+"""Says where the player gets closest to an exit, and what is in the way."""
+
+import math
+
+from engine.game.entity import Entity
+from engine.game.world import World
+from engine.kinds.items import color_of
+from engine.physics.cell import GROUND, HAZARD
+
+Tile = tuple[int, int]
+
+_BESIDE = 2.5
+
+
+def tile_of(world: World, entity: Entity) -> Tile:
+    return world.level._tile_at(entity.x + entity.width // 2, entity.y + entity.height - 1)
+
+
+def closest_approach(world: World, tiles: set[Tile]) -> tuple[Tile, Tile] | None:
+    """Return the reached tile that is nearest an exit, and that exit's tile."""
+    exits = [tile_of(world, each) for each in world.entities() if each.kind == "exit"]
+    standing = {tile for tile in tiles if _has(world, GROUND, (tile[0], tile[1] + 1))}
+    pairs = [(tile, goal) for tile in sorted(standing or tiles) for goal in exits]
+    return min(pairs, key=lambda pair: math.dist(*pair), default=None)
+
+
+def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[str]) -> str:
+    """Return a best guess at what stops the player, given the colours of the keys reached."""
+    doors = [
+        each
+        for each in world.entities()
+        if each.kind == "door"
+        and color_of(each._values().get("color", "")) not in keys
+        and tile_of(world, each) not in tiles
+        and any(math.dist(tile_of(world, each), tile) <= _BESIDE for tile in tiles)
+    ]
+    if doors:
+        door = min(doors, key=lambda each: math.dist(tile_of(world, each), near))
+        color = color_of(door._values().get("color", ""))
+        return f"the {color} door at tile {tile_of(world, door)}, for which no key or switch was reached"
+    way = (goal[0] > near[0]) - (goal[0] < near[0])
+    if way == 0:
+        return f"the exit is {abs(goal[1] - near[1])} tiles {'above' if goal[1] < near[1] else 'below'}"
+    ahead = (near[0] + way, near[1])
+    if _is_solid(world, ahead):
+        height = 1
+        while _is_solid(world, (ahead[0], ahead[1] - height)):
+            height += 1
+        return f"a wall {height} tile{'s' * (height > 1)} high at tile {ahead}"
+    if _is_solid(world, (ahead[0], ahead[1] - 1)):
+        return f"a low ceiling at tile {(ahead[0], ahead[1] - 1)}"
+    if _has(world, HAZARD, ahead):
+        return f"a hazard at tile {ahead}"
+    width = 0
+    while ahead[0] + way * width != goal[0] and not _has(
+        world, GROUND, (ahead[0] + way * width, near[1] + 1)
+    ):
+        width += 1
+    if width:
+        return f"a gap {width} tile{'s' * (width > 1)} wide from tile {(ahead[0], near[1] + 1)}"
+    return f"no way was found from there to tile {goal}"
+
+
+def _has(world: World, materials: int, tile: Tile) -> bool:
+    width, height = world.level.tile_width, world.level.tile_height
+    x, y = tile[0] * width, tile[1] * height
+    return world.level._grid.covers(materials, x, y, x + width, y + height)
+
+
+def _is_solid(world: World, tile: Tile) -> bool:
+    level = world.level
+    return level.solid_at((tile[0] + 0.5) * level.tile_width, (tile[1] + 0.5) * level.tile_height)

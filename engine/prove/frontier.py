@@ -1,0 +1,74 @@
+"""The states waiting to be expanded. Those in the least visited place go first."""
+
+from collections import deque
+
+from mypy_extensions import i64
+
+from engine.game.snapshot import Snapshot
+
+
+class Step:
+    """Buttons held for some ticks, after the step before."""
+
+    def __init__(self, before: "Step | None", buttons: i64, ticks: i64) -> None:
+        self.before = before
+        self.buttons = buttons
+        self.ticks = ticks
+
+
+def inputs_of(last: Step | None) -> bytes:
+    """Return the buttons of each tick up to the end of a step."""
+    runs: list[bytes] = []
+    while last is not None:
+        runs.append(bytes([last.buttons]) * int(last.ticks))
+        last = last.before
+    return b"".join(reversed(runs))
+
+
+class Node:
+    def __init__(self, snapshot: Snapshot, step: Step | None) -> None:
+        self.snapshot = snapshot
+        self.step = step
+
+
+class _Place:
+    def __init__(self) -> None:
+        self.visits: i64 = 0
+        self.nodes: deque[Node] = deque()
+
+
+class Frontier:
+    def __init__(self) -> None:
+        self.size: i64 = 0
+        self._places: dict[int, _Place] = {}
+        self._by_visits: list[deque[_Place]] = []
+        self._least: i64 = 0
+
+    def push(self, place_key: i64, node: Node) -> None:
+        place = self._places.get(place_key)
+        if place is None:
+            place = self._places[place_key] = _Place()
+        if not place.nodes:
+            self._queue(place)
+        place.nodes.append(node)
+        self.size += 1
+
+    def pop(self) -> Node:
+        while not self._by_visits[self._least]:
+            self._least += 1
+        place = self._by_visits[self._least].popleft()
+        node = place.nodes.popleft()
+        place.visits += 1
+        if place.nodes:
+            self._queue(place)
+        self.size -= 1
+        return node
+
+    def place_count(self) -> int:
+        return len(self._places)
+
+    def _queue(self, place: _Place) -> None:
+        while len(self._by_visits) <= place.visits:
+            self._by_visits.append(deque())
+        self._by_visits[place.visits].append(place)
+        self._least = min(self._least, place.visits)

@@ -1,0 +1,91 @@
+"""The buttons that are worth trying from a state."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.physics.cell import HAZARD, LADDER, SOLID
+from engine.physics.controller import (
+    CLIMBING,
+    KEY_ACTION,
+    KEY_DASH,
+    KEY_DOWN,
+    KEY_JUMP,
+    KEY_LEFT,
+    KEY_RIGHT,
+    KEY_UP,
+    Controller,
+)
+from engine.prove.keys import Keys
+
+_DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT, 0)
+
+
+def moves_from(keys: Keys) -> list[int]:
+    """Return combinations of buttons, leaving out those that could make no difference."""
+    controller = keys.controller
+    extras: list[int] = [0]
+    if controller is None:
+        extras += [KEY_JUMP, KEY_UP, KEY_DOWN, KEY_ACTION, KEY_DASH]
+    else:
+        _add_extras(keys, controller, extras)
+    moves = [direction | extra for extra in extras for direction in _DIRECTIONS]
+    body = keys.body
+    if body.on_ground and keys.world._space.fits(body, body.x, body.y + 1, body.height):
+        moves.append(KEY_DOWN | KEY_JUMP)
+    return moves
+
+
+def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:
+    body = keys.body
+    feel = controller.feel
+    held = keys.world._held
+    jump = can_jump(controller) or (controller.jumping and held & KEY_JUMP != 0)
+    if jump or keys.exact:
+        extras.append(KEY_JUMP)
+    ladder = _is_by(keys, LADDER, 1)
+    if ladder or keys.own_rules:
+        extras.append(KEY_UP)
+    crouched = body.height != controller.stand_height
+    if ladder or crouched or keys.own_rules or (body.on_ground and _may_duck(keys)):
+        extras.append(KEY_DOWN)
+        if crouched and jump and keys.grain.thorough:
+            extras.append(KEY_DOWN | KEY_JUMP)
+    if feel.dash and (controller.can_dash or body.on_ground) and controller.dash_wait <= 1:
+        extras.append(KEY_DASH)
+    if keys.own_rules or (keys.threatened and keys.grain.thorough):
+        extras.append(KEY_ACTION)
+
+
+def can_jump(controller: Controller) -> bool:
+    """Would a new press of Jump do anything now?"""
+    body = controller.body
+    if (body.on_ground and body.vy >= 0) or controller.mode == CLIMBING:
+        return True
+    if controller.coyote > 1 or controller.air_jumps > 0:
+        return True
+    reach = 3 * controller.space.grid.cell_width // 8
+    return controller.feel.wall_jump and (
+        controller.space.obstructed(body, body.x - reach, body.y)
+        or controller.space.obstructed(body, body.x + reach, body.y)
+    )
+
+
+def _is_by(keys: Keys, materials: i64, below: i64) -> bool:
+    body = keys.body
+    right = body.x + body.width + keys.tile_width
+    bottom = body.y + body.height + below
+    return keys.world._space.grid.covers(materials, body.x - keys.tile_width, body.y, right, bottom)
+
+
+def _may_duck(keys: Keys) -> bool:
+    """Is there anything about that a crouch might pass under?"""
+    body = keys.body
+    space = keys.world._space
+    if keys.threatened or _is_by(keys, SOLID | HAZARD, -body.crouch_height):
+        return True
+    left = body.x - keys.tile_width
+    right = body.x + body.width + keys.tile_width
+    return (
+        len(space.solids.near(left, body.y, right, body.y + body.height - body.crouch_height)) > 0
+    )

@@ -1,0 +1,103 @@
+"""Makes a found route shorter and calmer, by trying edits on the real world."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.game.snapshot import Snapshot
+from engine.game.world import World
+from engine.physics.controller import KEY_DOWN, KEY_JUMP
+
+_BUDGET: Final = 2_500_000
+"""Ticks to spend. The count, not the clock, ends the work, so the result is repeatable."""
+_ROUNDS: Final = 4
+_HURT_COST: Final = 240
+_CHANGE_COST: Final = 6
+_FUSS_COST: Final = 1
+
+
+class _Tidier:
+    def __init__(self, world: World) -> None:
+        self.world = world
+        self.spent: i64 = 0
+
+    def attempt(self, start: Snapshot, inputs: bytes) -> tuple[i64, i64]:
+        """Return the cost of these inputs and the ticks that they need, or (-1, 0) if they fail."""
+        world = self.world
+        world.restore(start)
+        cost: i64 = 0
+        for tick in range(i64(len(inputs))):
+            buttons = i64(inputs[tick])
+            cost += 2 + (_CHANGE_COST if buttons != world._held else 0)
+            cost += _FUSS_COST if buttons & (KEY_JUMP | KEY_DOWN) else 0
+            self.spent += 1
+            complete = False
+            for event in world.step(buttons):
+                if event.name == "died" or event.name == "game_over":
+                    return (-1, 0)
+                cost += _HURT_COST if event.name == "hurt" else 0
+                complete = complete or event.name == "level_complete"
+            if complete:
+                return (cost, tick + 1)
+        return (-1, 0)
+
+    def sweep(self, start: Snapshot, inputs: bytes) -> bytes:
+        """Go through the route once, keeping each edit that lowers its cost."""
+        done = b""
+        cost, _ = self.attempt(start, inputs)
+        held: i64 = 0
+        while inputs and self.spent < _BUDGET:
+            improved = False
+            for edit in _edits(inputs, held):
+                new_cost, ticks = self.attempt(start, edit)
+                if 0 <= new_cost < cost:
+                    inputs = edit[:ticks]
+                    cost = new_cost
+                    improved = True
+                    break
+            if improved:
+                continue
+            length = _run_end(inputs, 0)
+            self.world.restore(start)
+            for buttons in inputs[:length]:
+                self.world.step(buttons)
+            start = self.world.snapshot()
+            held = inputs[0]
+            done += inputs[:length]
+            inputs = inputs[length:]
+            cost, _ = self.attempt(start, inputs)
+        return done + inputs
+
+
+def _run_end(inputs: bytes, start: int) -> int:
+    end = start
+    while end < len(inputs) and inputs[end] == inputs[start]:
+        end += 1
+    return end
+
+
+def _edits(inputs: bytes, held: i64) -> list[bytes]:
+    """Return the inputs with the first runs of buttons dropped, merged or simplified."""
+    first = _run_end(inputs, 0)
+    second = _run_end(inputs, first)
+    third = _run_end(inputs, second)
+    slack = inputs[-1:] * 30
+    edits = [inputs[end:] for end in dict.fromkeys([third, second, first])]
+    plain = inputs[0] & ~(KEY_JUMP | KEY_DOWN)
+    others = [int(held), plain, inputs[first] if first < len(inputs) else plain]
+    for buttons in dict.fromkeys(others):
+        if buttons != inputs[0]:
+            edits.append(bytes([buttons]) * first + inputs[first:])
+    return [edit + slack for edit in edits]
+
+
+def tidy(world: World, inputs: bytes) -> bytes:
+    """Return inputs that complete the level from the world's present state, as these do."""
+    tidier = _Tidier(world)
+    start = world.snapshot()
+    for _ in range(_ROUNDS):
+        before = inputs
+        inputs = tidier.sweep(start, inputs)
+        if inputs == before:
+            break
+    return inputs
