@@ -1,0 +1,1 @@
+"""What is drawn where. A Pillow picture and an arcade window show the same scene."""

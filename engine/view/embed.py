@@ -1,0 +1,36 @@
+"""The game inside your own arcade program."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.game.events import Event
+from engine.game.level import Level
+from engine.game.rules import Rules
+from engine.kinds.platformer import platformer_rules
+from engine.project.loading import load_rules
+
+if TYPE_CHECKING:
+    from engine.view.window.game import GameView
+
+
+def game_view(
+    level: Level | str | os.PathLike[str],
+    rules: Rules | None = None,
+    *,
+    on_event: Callable[[Event], object] | None = None,
+    seed: int = 0,
+) -> "GameView":
+    """Return an `arcade.View` that plays a level, for a window that you have opened.
+
+    Given a path, it uses the project's rules by default and reloads when the map is saved.
+    The view's `world` is the World in play, and `on_event` is called with each of its events.
+    """
+    from engine.view.session import Session
+    from engine.view.window.game import GameView
+
+    source = level if isinstance(level, Level) else Path(level)
+    if rules is None:
+        rules = load_rules(source) if isinstance(source, Path) else platformer_rules()
+    return GameView(Session(source, rules, seed=seed), on_event=on_event)

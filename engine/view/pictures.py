@@ -1,0 +1,228 @@
+"""Pictures that need no display: a map, paths over a level, and a run as a GIF."""
+
+import io
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from engine.game.errors import InputError
+from engine.game.level import Level
+from engine.game.rules import Rules
+from engine.game.shapes import Box
+from engine.game.world import World
+from engine.project.places import write_atomically
+from engine.prove.prover import Proof
+from engine.replay.record import world_for
+from engine.replay.verify import Outcome
+from engine.tiled.load import source_of
+from engine.view.camera import zoom_for
+from engine.view.collision import CollisionPainter
+from engine.view.paint import blank
+from engine.view.scene import Scene
+from engine.view.scenery import Scenery
+
+MAX_PIXELS = 1 << 28
+_OVERVIEW_PIXELS = 1 << 23
+_PIECE = 1024
+_GIF_SIZE = (800, 480)
+_GIF_TICKS = 3
+"""A GIF's delays are in hundredths of a second, which three ticks fit exactly."""
+_MOST_GIF_FRAMES = 2400
+
+_OLD, _NEW, _MARK = (60, 220, 110, 255), (255, 60, 90, 255), (255, 255, 255, 255)
+
+
+def save_png(image: Image.Image, path: Path) -> None:
+    stream = io.BytesIO()
+    image.save(
+        stream, "PNG", compress_level=6 if image.width * image.height < _OVERVIEW_PIXELS else 1
+    )
+    write_atomically(path, stream.getvalue())
+
+
+def _in_pieces(box: Box, shrink: int, paint: Callable[[Box], Image.Image]) -> Image.Image:
+    width, height = box[2] - box[0], box[3] - box[1]
+    whole = Image.new("RGBA", (-(-width // shrink), -(-height // shrink)))
+    step = _PIECE // shrink * shrink or shrink
+    for top in range(box[1], box[3], step):
+        for left in range(box[0], box[2], step):
+            piece = paint((left, top, min(left + step, box[2]), min(top + step, box[3])))
+            whole.paste(piece.reduce(shrink), ((left - box[0]) // shrink, (top - box[1]) // shrink))
+    return whole
+
+
+def render(level: Level, world: World | None = None) -> Image.Image:
+    """Draw a map as Tiled's own export does: no parallax, no background colour, no shapes.
+
+    Given a world, add what the physics sees, with the boxes of its entities.
+    """
+    box = _export_box(level)
+    if (pixels := (box[2] - box[0]) * (box[3] - box[1])) > MAX_PIXELS:
+        raise InputError(
+            level.path, f"its picture would have {pixels:,} pixels, and the limit is {MAX_PIXELS:,}"
+        )
+    scenery = Scenery(level)
+    overlay = CollisionPainter(level._grid)
+
+    def paint(part: Box) -> Image.Image:
+        canvas = blank(part)
+        scenery.paint(canvas, scenery.behind, part)
+        if world:
+            overlay.paint(canvas, part, 0)
+        return canvas
+
+    image = _in_pieces(box, 1, paint)
+    draw = ImageDraw.Draw(image)
+    for each in world.entities() if world else ():
+        left, top = each.x - box[0], each.y - box[1]
+        corners = (left, top, left + each.width - 1, top + each.height - 1)
+        draw.rectangle(
+            corners,
+            outline=_OLD if each.kind == "player" else "#ff50ff",
+            width=1 + level.tile_height // 32,
+        )
+    return image
+
+
+def _export_box(level: Level) -> Box:
+    """Return the map's box, grown as Tiled grows it for layer offsets and image layers."""
+    source = source_of(level)
+    assert source is not None
+    document = source.document
+    width, height = document.tile_size
+    own = [edge * side for edge, side in zip(document.bounds, (width, height) * 2, strict=True)]
+    boxes = [own]
+    for layer in document.layers:
+        x, y = layer.offset
+        boxes.append(
+            [
+                math.floor(own[0] + x),
+                math.floor(own[1] + y),
+                math.ceil(own[2] + x),
+                math.ceil(own[3] + y),
+            ]
+        )
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+class _Overview:
+    """A level at its start, small enough to look at, with things drawn over it in map pixels."""
+
+    def __init__(self, world: World) -> None:
+        level = self.level = world.level
+        box = (level.left, level.top, level.left + level.width, level.top + level.height)
+        scene = Scene(world)
+        self._shrink = math.ceil(math.sqrt(level.width * level.height / _OVERVIEW_PIXELS))
+        self.image = _in_pieces(box, self._shrink, lambda part: scene.picture(part, False)).convert(
+            "RGB"
+        )
+        self._draw = ImageDraw.Draw(self.image, "RGBA")
+        self._pen = max(level.tile_height // (8 * self._shrink), 1)
+        player = world.player
+        self._middle = (player.width / 2, player.height / 2) if player else (0, 0)
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.level.left) / self._shrink, (y - self.level.top) / self._shrink
+
+    def _centre(self, place: tuple[int, int]) -> tuple[float, float]:
+        return self._at(place[0] + self._middle[0], place[1] + self._middle[1])
+
+    def path(
+        self, places: Sequence[tuple[int, int]], colour: tuple[int, int, int, int], weight: int = 1
+    ) -> None:
+        for start, end in zip(places, places[1:], strict=False):
+            if math.dist(start, end) < 4 * self.level.tile_height:  # Not a respawn.
+                self._draw.line(
+                    (self._centre(start), self._centre(end)), colour, weight * self._pen
+                )
+
+    def ring(self, place: tuple[int, int]) -> None:
+        radius = self.level.tile_height / self._shrink
+        self._draw.circle(self._centre(place), radius, outline=_MARK, width=self._pen)
+
+    def tiles(
+        self,
+        tiles: Iterable[tuple[int, int]],
+        colour: tuple[int, int, int, int],
+        filled: bool = True,
+    ) -> None:
+        width, height = self.level.tile_width, self.level.tile_height
+        for column, row in tiles:
+            left, top = self._at(column * width, row * height)
+            right, bottom = self._at((column + 1) * width, (row + 1) * height)
+            corners = (left, top, max(right - 1, left), max(bottom - 1, top))
+            self._draw.rectangle(
+                corners, colour if filled else None, None if filled else colour, self._pen
+            )
+
+    def dim(self) -> None:
+        self._draw.rectangle((0, 0, *self.image.size), (10, 8, 24, 120))
+
+
+def paths_picture(outcome: Outcome, level: Level, rules: Rules) -> Image.Image:
+    """Draw the recorded path in green and today's in red, with a ring where the runs part."""
+    overview = _Overview(world_for(outcome.old, level, rules))
+    overview.dim()
+    path = outcome.new._trace.path
+    overview.path(outcome.old._trace.path, _OLD, 2)
+    overview.path(path, _NEW)
+    if outcome.tick is not None:
+        overview.ring(path[min(max(outcome.tick, 0), len(path) - 1)])
+    return overview.image
+
+
+def proof_picture(proof: Proof, world: World) -> Image.Image:
+    """Draw the places reached in blue over a dimmed level, and the route in green.
+
+    Traps are red, and unreached items and the closest approach are boxed.
+    """
+    overview = _Overview(world)
+    overview.dim()
+    overview.tiles(proof.reached, (90, 190, 255, 80))
+    overview.tiles(proof.traps or (), (255, 40, 70, 150))
+    overview.tiles([tile for _, _, tile in proof.unreached or ()], _NEW, filled=False)
+    overview.tiles([proof.closest] if proof.closest else [], _MARK, filled=False)
+    if player := world.player:
+        places = [(player.x, player.y)]
+        for buttons in proof.inputs:
+            world.step(buttons)
+            places.append((player.x, player.y))
+        overview.path(places, _OLD)
+    return overview.image
+
+
+def save_gif(world: World, inputs: Sequence[int], path: Path) -> None:
+    """Save a run at 20 frames a second. One of over two minutes is sped up to fit."""
+    scene = Scene(world)
+    zoom = zoom_for(world, *_GIF_SIZE)
+    size = (round(_GIF_SIZE[0] / zoom), round(_GIF_SIZE[1] / zoom))
+    size = (min(size[0], world.level.width), min(size[1], world.level.height))
+    stride = max(_GIF_TICKS, -(-len(inputs) // _MOST_GIF_FRAMES))
+
+    def frame() -> Image.Image:
+        image = scene.picture(scene.camera.view(*size)).convert("RGB")
+        if zoom < 1:
+            image = image.reduce(round(1 / zoom))
+        image = image.quantize(
+            255,
+            Image.Quantize.FASTOCTREE
+            if image.getcolors(255) is None
+            else Image.Quantize.MAXCOVERAGE,
+            dither=Image.Dither.NONE,
+        )
+        scale = max(round(zoom), 1)
+        return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+
+    def later_frames() -> Iterator[Image.Image]:
+        for buttons in inputs:
+            world.step(buttons)
+            scene.camera.follow(size[1])
+            if world.tick % stride == 0 or world.tick == len(inputs):
+                yield frame()
+
+    stream = io.BytesIO()
+    frame().save(stream, "GIF", save_all=True, append_images=later_frames(), duration=50, loop=0)
+    write_atomically(path, stream.getvalue())

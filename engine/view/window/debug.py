@@ -1,0 +1,49 @@
+"""The debug overlay: what the physics sees, the cells read this tick, the boxes and the pairs."""
+
+from engine.game.entity import owner
+from engine.game.shapes import Box
+from engine.physics.body import Body, side_name
+from engine.view.window.pen import Pen
+from engine.view.window.quads import Quads, Rect
+from engine.view.window.stage import Stage
+
+_MOST_BOXES = 2000
+_MOST_LINES = 6
+
+
+def draw_debug(
+    stage: Stage, quads: Quads, pen: Pen, view: Box, reads: list[tuple[int, int]]
+) -> None:
+    world = stage.scene.world
+    level = world.level
+    left, top = level.left - view[0], level.top - view[1]
+    width, height = level.tile_width, level.tile_height
+
+    def rect(body: Body) -> Rect:
+        return body.x - view[0], body.y - view[1], body.width, body.height
+
+    stage.draw_plane(stage.collision, view)
+    cells = [
+        (left + column * width, top + row * height, width, height) for column, row in set(reads)
+    ]
+    quads.fill(cells[:_MOST_BOXES], (255, 255, 255, 70))
+    thin = 1 / stage.zoom
+    quads.outline(cells[:_MOST_BOXES], (255, 255, 255, 140), thin)
+    seen = world.overlapping(view[0], view[1], view[2] - view[0], view[3] - view[1])
+    quads.outline([rect(each._body) for each in seen[:_MOST_BOXES]], (255, 80, 255, 255), 2 * thin)
+    pairs = world._pairs[:_MOST_BOXES]
+    quads.fill(
+        [rect(body) for pair in pairs for body in (pair.source, pair.target)], (255, 40, 40, 130)
+    )
+
+    lines = [f"tick {world.tick}  cells read {len(cells)}  pairs {len(world._pairs)}"]
+    if player := world.player:
+        lines.append(
+            f"x {player.x}  y {player.y}  vx {player.vx:.0f}  vy {player.vy:.0f}{'  on ground' * player.on_ground}"
+        )
+    lines += [
+        f"{owner(pair.source).kind} hits {side_name(pair.side)} of {owner(pair.target).kind}{', skipped' * pair.skipped}"
+        for pair in pairs[:_MOST_LINES]
+    ]
+    for at, line in enumerate(lines):
+        pen.text(line, pen.width - 7, 20 + 10 * at, anchor="right")
