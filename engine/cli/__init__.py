@@ -1,0 +1,75 @@
+"""The `tilestep` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+import warnings
+
+from engine import COMPILED
+from engine.cli.common import BAD_INPUT, INTERRUPTED, complain, show_failure
+
+_COMMANDS = {
+    "play": "play the campaign, or one map",
+    "check": "load and lint maps",
+    "render": "draw a map as Tiled does, with no display",
+    "record": "record a scripted run",
+    "verify": "run replays against what they recorded",
+    "watch": "show a replay",
+    "prove": "search for a way through a map",
+    "new": "start a game project",
+}
+_STATUSES = "Exit status: 0 fine, 1 the check failed, 2 input that cannot be used, 3 unknown."
+
+
+def main(argv: list[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    words = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
+        words = ["play", *words]
+    arguments = _parser(words[0]).parse_args(words)
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+            status: int = arguments.run(arguments)
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BAD_INPUT
+    except Exception as error:
+        show_failure(error)
+        return BAD_INPUT
+    return status
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="tilestep", description="A tile-based platformer engine.", epilog=_STATUSES
+    )
+    parser.add_argument(
+        "--version", action="version", version=_version() if chosen == "--version" else ""
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        if name == chosen:
+            module = importlib.import_module(f"engine.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _version() -> str:
+    from importlib import metadata
+
+    try:
+        version = metadata.version("tilestep")
+    except metadata.PackageNotFoundError:
+        version = "(not installed)"
+    return f"tilestep {version}, {'compiled' if COMPILED else 'uncompiled'}"

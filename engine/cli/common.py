@@ -1,0 +1,109 @@
+"""What the commands share: exit statuses, flags, and how they speak of trouble."""
+
+import math
+import sys
+import traceback
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from pathlib import Path
+
+from engine.build import PACKAGE
+from engine.game.errors import InputError, RulesError, printable
+from engine.game.rules import Rules
+from engine.kinds.platformer import platformer_rules
+from engine.project.loading import rules_file, run_rules_file
+from engine.tiled.overrides import ROLES, Overrides
+
+FINE, FAILED, BAD_INPUT, UNKNOWN, INTERRUPTED = 0, 1, 2, 3, 130
+
+
+def say(text: object) -> None:
+    print(printable(text))
+
+
+def complain(text: object) -> None:
+    print(f"tilestep: {printable(text)}", file=sys.stderr)
+
+
+def show_failure(error: Exception) -> None:
+    """Print one line for bad input, and for a fault in a game's rules its own part of the traceback."""
+    if isinstance(error, InputError | RulesError):
+        complain(error)
+        return
+    report = traceback.TracebackException.from_exception(error)
+    # Compiled frames have paths that are relative to the folder that holds the package.
+    ours = [(PACKAGE.parent / frame.filename).is_relative_to(PACKAGE) for frame in report.stack]
+    if False in ours or isinstance(error, SyntaxError):
+        report.stack[:] = [frame for frame, own in zip(report.stack, ours, strict=True) if not own]
+    print("".join(report.format()), end="", file=sys.stderr)
+
+
+def positive(text: str) -> float:
+    try:
+        if 0 < float(text) < math.inf:
+            return float(text)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(f"{text!r} is not a number above 0")
+
+
+def add_rules_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--no-rules",
+        action="store_true",
+        help="use the built-in rules, and run none of the project's code",
+    )
+
+
+def add_seed_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, help="for world.random (default: 0)")
+
+
+class RuleLoader:
+    """Loads a map's rules, saying once on stderr which file is being run."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self._skipped: bool = arguments.no_rules
+        self._announced: set[Path] = set()
+
+    def __call__(self, map_path: Path) -> Rules:
+        if self._skipped:
+            return platformer_rules()
+        path = rules_file(map_path)
+        if path is not None and path not in self._announced:
+            self._announced.add(path)
+            complain(f"running the rules in {path}")
+        return run_rules_file(path)
+
+
+def add_map_flags(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "for maps that lack our classes (NAME is a layer, class or object)"
+    )
+    for role in ROLES:
+        flag = f"--{role.replace('_', '-')}"
+        group.add_argument(
+            flag, action="append", default=[], metavar="NAME", help=f"treat it as {role}"
+        )
+    group.add_argument("--spawn", default="", metavar="NAME|X,Y", help="where the player starts")
+    group.add_argument("--no-guess", action="store_true", help="guess nothing")
+
+
+def overrides_of(arguments: Namespace) -> Overrides:
+    roles = {role: getattr(arguments, role) for role in ROLES}
+    return Overrides.parse({**roles, "spawn": arguments.spawn, "guess": not arguments.no_guess})
+
+
+def refuse_overwrite(output: Path | None, *inputs: Path) -> None:
+    """Raise InputError if an output is one of the inputs, or looks like a map."""
+    if output is None or not output.is_file():
+        return
+    if output.suffix.lower() in (".tmx", ".tmj", ".tsx", ".tsj") or any(
+        each.is_file() and output.samefile(each) for each in inputs
+    ):
+        raise InputError(output, "this is an input or a Tiled file, and will not be overwritten")
+
+
+def rules_print_to_stderr(wanted: bool) -> AbstractContextManager[object]:
+    """Keep a game's own `print` out of the JSON on stdout."""
+    return redirect_stdout(sys.stderr) if wanted else nullcontext()

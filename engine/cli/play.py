@@ -1,0 +1,74 @@
+"""tilestep play"""
+
+import signal
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.game.errors import InputError
+from engine.project.lint import NOTE, lint
+from engine.replay.file import load_replay
+from engine.view.campaign import current_game, stages_of
+from engine.view.session import Session
+from engine.view.window.display import NoDisplayError, open_window
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, nargs="?", metavar="MAP")
+    parser.add_argument("--record", type=Path, metavar="FILE", help="save the run as a replay")
+    common.add_seed_flag(parser)
+    common.add_rules_flag(parser)
+    common.add_map_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    game = None if arguments.map else current_game()
+    path = game.start if game else arguments.map
+    assert path is not None
+    common.refuse_overwrite(arguments.record, path)
+    rules_for = common.RuleLoader(arguments)
+    session = Session(path, rules_for(path), common.overrides_of(arguments), arguments.seed)
+    for finding in lint(session.world.level, session.rules):
+        if finding.severity != NOTE:
+            common.complain(finding.line(path))
+    try:
+        window = open_window(game.title if game else f"{path.name} - Tilestep")
+    except NoDisplayError as error:
+        return _without_a_window(session, arguments.record, str(error))
+
+    from engine.view.window.shell import Shell
+
+    if game is None or arguments.record:
+        shell = Shell(session, rules_for, record=arguments.record)
+    else:
+        shell = Shell(session, rules_for, game, stages_of(game))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        window.run(shell)
+    finally:
+        if arguments.record:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            shell.save_recording()
+            common.say(f"recorded {arguments.record}")
+    return common.FINE
+
+
+def _without_a_window(session: Session, record: Path | None, why: str) -> int:
+    """Run the map's own replay, if it has one, to show that all but the window works."""
+    name = f"{session.path.stem}.replay"
+    folder = session.path.parent
+    found = (each / name for each in (folder, folder / "replays", folder.parent / "replays"))
+    recording = next((path for path in found if path.is_file()), None)
+    if recording is None or record is not None:
+        raise InputError(session.path, f"it loads, but cannot be played because {why}")
+    common.say(
+        f"Cannot open a window: {why}. Running {session.path.name} on recorded input instead."
+    )
+    for buttons in load_replay(recording).inputs:
+        for event in session.step(buttons):
+            if event.name in ("level_complete", "game_over"):
+                ending = "Level complete" if event.name == "level_complete" else "Game over"
+                common.say(f"{ending} after {session.world.tick / 60:.1f} s of play.")
+                return common.FINE
+    common.say(f"The recording ended after {session.world.tick / 60:.1f} s, before the level did.")
+    return common.FINE

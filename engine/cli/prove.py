@@ -1,0 +1,153 @@
+"""tilestep prove"""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.game.buttons import EVERY_COMBINATION
+from engine.kinds.platformer import World
+from engine.project.loading import load_with
+from engine.prove import prover
+from engine.prove.budget import Budget
+from engine.prove.prover import Proof
+from engine.replay.file import Replay, save_replay
+from engine.replay.record import record
+from engine.replay.script import runs_of
+
+_STATUS = {
+    prover.COMPLETABLE: common.FINE,
+    prover.NO_ROUTE: common.FAILED,
+    prover.UNKNOWN: common.UNKNOWN,
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP")
+    parser.add_argument("-o", "--output", type=Path, metavar="REPLAY", help="save the route")
+    parser.add_argument(
+        "--picture", type=Path, metavar="PNG", help="draw the route and the places reached"
+    )
+    parser.add_argument(
+        "--seconds",
+        type=common.positive,
+        default=prover.DEFAULT_SECONDS,
+        metavar="N",
+        help="time budget (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--memory",
+        type=common.positive,
+        default=prover.DEFAULT_MEGABYTES,
+        metavar="MB",
+        help="memory budget (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--items",
+        action="store_true",
+        help="also list the coins, keys and checkpoints never reached",
+    )
+    parser.add_argument(
+        "--traps",
+        action="store_true",
+        help="also list places with no way to the exit or to a death",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON value")
+    common.add_seed_flag(parser)
+    common.add_rules_flag(parser)
+    common.add_map_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    with common.rules_print_to_stderr(arguments.json):
+        proof = _prove(arguments)
+    if arguments.json:
+        print(json.dumps(_as_json(proof, arguments), indent=1))
+    else:
+        for line in _as_lines(proof, arguments):
+            common.say(line)
+    return _STATUS[proof.verdict]
+
+
+def _prove(arguments: Namespace) -> Proof:
+    for output in (arguments.output, arguments.picture):
+        common.refuse_overwrite(output, arguments.map)
+    overrides = common.overrides_of(arguments)
+    level = load_with(arguments.map, overrides)
+    rules = common.RuleLoader(arguments)(arguments.map)
+    on_terminal = sys.stderr.isatty()
+    proof = prover.prove(
+        level,
+        rules,
+        seconds=arguments.seconds,
+        megabytes=arguments.memory,
+        seed=arguments.seed,
+        items=arguments.items,
+        traps=arguments.traps,
+        progress=_show_progress if on_terminal else None,
+    )
+    if on_terminal:
+        print("\r\033[K", end="", file=sys.stderr, flush=True)
+    if arguments.output and proof.verdict == prover.COMPLETABLE:
+        route = Replay(
+            arguments.map,
+            [EVERY_COMBINATION[each] for each in proof.inputs],
+            arguments.seed,
+            overrides,
+        )
+        save_replay(record(route, level, rules), arguments.output)
+    if arguments.picture:
+        from engine.view.pictures import proof_picture, save_png
+
+        save_png(proof_picture(proof, World(level, rules, arguments.seed)), arguments.picture)
+    return proof
+
+
+def _show_progress(budget: Budget) -> None:
+    line = f"{budget.elapsed:.0f} s, {budget.ticks:,} ticks, {budget.tiles:,} tiles reached"
+    print(f"\r{line} (Ctrl-C stops and reports)\033[K", end="", file=sys.stderr, flush=True)
+
+
+def _as_json(proof: Proof, arguments: Namespace) -> dict[str, object]:
+    unreached = proof.unreached and [
+        {"kind": kind, "object": number or None, "tile": tile}
+        for kind, number, tile in proof.unreached
+    ]
+    return {
+        "map": str(arguments.map),
+        "verdict": proof.verdict,
+        "reason": proof.reason,
+        "certainty": proof.certainty,
+        "closest": proof.closest,
+        "obstacle": proof.obstacle,
+        "input": "; ".join(runs_of(proof.inputs)) or None,
+        "replay": str(arguments.output) if arguments.output and proof.inputs else None,
+        "unreached": unreached,
+        "traps": proof.traps,
+        "cut_short": proof.cut_short,
+        "ticks_searched": proof.ticks,
+        "seconds": round(proof.seconds, 2),
+    }
+
+
+def _as_lines(proof: Proof, arguments: Namespace) -> list[str]:
+    lines = [f"{arguments.map}: {proof}"]
+    if proof.inputs:
+        lines.append(
+            f"The route is saved in {arguments.output}."
+            if arguments.output
+            else "Add -o FILE to save the route as a replay."
+        )
+    if proof.unreached is not None:
+        lines += [
+            f"Never reached: {kind}{f' (object {number})' * bool(number)} at tile {tile}"
+            for kind, number, tile in proof.unreached
+        ] or ["Every coin, key and checkpoint was reached."]
+    if proof.traps is not None:
+        tiles = ", ".join(map(str, proof.traps))
+        lines.append(f"Likely traps, at tiles: {tiles}" if tiles else "No traps were found.")
+    if proof.cut_short:
+        lines.append(f"That may be incomplete, because {proof.cut_short}.")
+    lines.append(f"Searched {proof.ticks:,} ticks in {proof.seconds:.1f} s.")
+    return lines

@@ -1,0 +1,54 @@
+"""tilestep record"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.game.errors import InputError
+from engine.project.loading import load_with
+from engine.replay.file import Replay, save_replay
+from engine.replay.record import record, record_what_works
+from engine.replay.script import parse_script
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP")
+    parser.add_argument(
+        "--input",
+        required=True,
+        metavar="SCRIPT",
+        help='ticks, then buttons: "30 right; 12 right jump; 5"',
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    common.add_seed_flag(parser)
+    common.add_rules_flag(parser)
+    common.add_map_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    try:
+        inputs = parse_script(arguments.input)
+    except ValueError as error:
+        raise InputError("--input", str(error)) from None
+    if not inputs:
+        raise InputError("--input", 'it has no ticks; try "30 right; 12 right jump; 5"')
+    common.refuse_overwrite(arguments.output, arguments.map)
+    overrides = common.overrides_of(arguments)
+    level = load_with(arguments.map, overrides)
+    rules_for = common.RuleLoader(arguments)
+    script = Replay(arguments.map, inputs, arguments.seed, overrides)
+    rules = rules_for(arguments.map)
+    try:
+        replay = record(script, level, rules)
+    except Exception as error:
+        if hasattr(error, "__notes__") and not arguments.output.exists():
+            replay = record_what_works(script, level, rules_for(arguments.map))
+            save_replay(replay, arguments.output)
+            common.complain(
+                f"recorded the {len(replay.inputs)} ticks before the error in {arguments.output}"
+            )
+        raise
+    save_replay(replay, arguments.output)
+    ending = "completes" if replay._trace.completes() else "does not complete"
+    common.say(f"recorded {len(inputs)} ticks in {arguments.output}; the run {ending} the level")
+    return common.FINE

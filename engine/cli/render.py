@@ -1,0 +1,35 @@
+"""tilestep render"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.kinds.platformer import World
+from engine.project.loading import load_with
+from engine.tiled.load import source_of
+from engine.view.pictures import render, save_png
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("map", type=Path, metavar="MAP")
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png")
+    parser.add_argument("--collision", action="store_true", help="overlay what the physics sees")
+    common.add_rules_flag(parser)
+    common.add_map_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    level = load_with(arguments.map, common.overrides_of(arguments))
+    source = source_of(level)
+    assert source is not None
+    pictures = source.document.pictures()
+    images = [each.source for each in pictures if isinstance(each.source, Path)]
+    common.refuse_overwrite(arguments.output, arguments.map, *images)
+    for picture in pictures:
+        if picture.fault:
+            common.complain(f"{arguments.map}: warning: {picture.warning()}")
+    world = (
+        World(level, common.RuleLoader(arguments)(arguments.map)) if arguments.collision else None
+    )
+    save_png(render(level, world), arguments.output)
+    return common.FINE

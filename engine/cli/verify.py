@@ -1,0 +1,81 @@
+"""tilestep verify"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.game.errors import InputError
+from engine.replay.determinism import find_fault
+from engine.replay.file import load_replay, save_replay
+from engine.replay.record import world_for
+from engine.replay.verify import level_of, verify
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "replays", type=Path, nargs="+", metavar="REPLAY", help="a replay, or a folder of them"
+    )
+    parser.add_argument("--update", action="store_true", help="accept the new behaviour")
+    parser.add_argument(
+        "--picture",
+        type=Path,
+        metavar="PNG",
+        help="draw the old and new paths; with several replays, each one's name is added",
+    )
+    parser.add_argument(
+        "--determinism",
+        action="store_true",
+        help="also check that the rules keep nothing outside the world",
+    )
+    common.add_rules_flag(parser)
+
+
+def run(arguments: Namespace) -> int:
+    paths: list[Path] = []
+    for path in arguments.replays:
+        found = sorted(path.rglob("*.replay")) if path.is_dir() else [path]
+        if not found:
+            raise InputError(path, "there are no replays in this folder")
+        paths += found
+    rules_for = common.RuleLoader(arguments)
+    status = common.FINE
+    for path in paths:
+        picture = arguments.picture
+        if picture and len(paths) > 1:
+            picture = picture.with_stem(f"{picture.stem}-{path.stem}")
+        try:
+            status = max(status, _verify(path, picture, arguments, rules_for))
+        except Exception as error:
+            common.show_failure(error)
+            status = common.BAD_INPUT
+    return status
+
+
+def _verify(
+    path: Path, picture: Path | None, arguments: Namespace, rules_for: common.RuleLoader
+) -> int:
+    replay = load_replay(path)
+    level = level_of(replay, path)
+    if arguments.determinism:
+        fault = find_fault(
+            lambda: world_for(replay, level, rules_for(replay.map_path)), replay.inputs
+        )
+        if fault:
+            common.say(f"{path}: {fault}")
+            return common.FAILED
+    outcome = verify(replay, level, rules_for(replay.map_path))
+    if outcome.tick is None:
+        common.say(f"{path}: ok, {len(replay.inputs)} ticks")
+        return common.FINE
+    print(outcome.report(path))
+    if picture:
+        from engine.view.pictures import paths_picture, save_png
+
+        common.refuse_overwrite(picture, path, replay.map_path)
+        save_png(paths_picture(outcome, level, rules_for(replay.map_path)), picture)
+        common.say(f"  The recorded path is green and today's is red in {picture}")
+    if not arguments.update:
+        return common.FAILED
+    save_replay(outcome.new, path)
+    common.say(f"{path}: updated")
+    return common.FINE

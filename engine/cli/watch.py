@@ -1,0 +1,42 @@
+"""tilestep watch"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from engine.cli import common
+from engine.game.errors import InputError
+from engine.replay.file import load_replay
+from engine.replay.record import world_for
+from engine.replay.timeline import Timeline
+from engine.replay.verify import level_of
+from engine.view.pictures import save_gif
+from engine.view.window.display import NoDisplayError, open_window
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("replay", type=Path, metavar="REPLAY")
+    parser.add_argument(
+        "--gif", type=Path, metavar="OUT.gif", help="save it as a GIF, with no display"
+    )
+    common.add_rules_flag(parser)
+
+
+def run(arguments: Namespace) -> int:
+    replay = load_replay(arguments.replay)
+    level = level_of(replay, arguments.replay)
+    world = world_for(replay, level, common.RuleLoader(arguments)(replay.map_path))
+    if arguments.gif:
+        common.refuse_overwrite(arguments.gif, arguments.replay, replay.map_path)
+        save_gif(world, replay.inputs, arguments.gif)
+        return common.FINE
+    try:
+        window = open_window(f"{arguments.replay.name} - Tilestep")
+    except NoDisplayError as error:
+        raise InputError(
+            arguments.replay, f"it cannot be shown because {error}; try --gif"
+        ) from None
+
+    from engine.view.window.watch import WatchView
+
+    window.run(WatchView(Timeline(world, bytes(replay.inputs))))
+    return common.FINE
