@@ -1,0 +1,43 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+pytest_plugins = ["pytester"]
+
+
+def missing(reason):
+    """Skip a test that this machine cannot run. CI provides everything, so there it fails."""
+    if os.environ.get("TILESTEP_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def own_user_folder(tmp_path_factory, monkeypatch):
+    """Keep the saves that tests make away from the player's real ones."""
+    folder = tmp_path_factory.getbasetemp() / "user"
+    monkeypatch.setenv("TILESTEP_USER_DIR", str(folder))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+
+@pytest.fixture
+def public_maps():
+    """Other people's maps and Tiled's test cases, which are kept outside the project."""
+    folder = ROOT.parent / "shared"
+    if not (folder / "maps").is_dir():
+        pytest.skip("the public maps are not beside this checkout")
+    return folder

@@ -1,0 +1,150 @@
+"""The fast paths, compared with slow code that is plainly right."""
+
+import random
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import Rules, World, level_from_text
+from engine.physics.collider import overlap_by_edges, overlap_by_enclosure
+
+small_boxes = st.tuples(
+    st.integers(-6, 6), st.integers(-6, 6), st.integers(1, 6), st.integers(1, 6)
+)
+
+
+@given(small_boxes, st.lists(small_boxes, min_size=10))
+def test_both_box_tests_agree_with_shared_pixels(a, others):
+    def pixels(x, y, width, height):
+        return set(product(range(x, x + width), range(y, y + height)))
+
+    for b in others:
+        assert (
+            overlap_by_edges(*a, *b)
+            == overlap_by_enclosure(*a, *b)
+            == bool(pixels(*a) & pixels(*b))
+        )
+
+
+def pixel_by_pixel(level, x, y, width, height, dx, dy):
+    def free(x, y):
+        inside = 0 <= x <= level.width - width
+        return inside and not any(map(level.solid_at, *zip(*pixels(x, y), strict=True)))
+
+    def pixels(x, y):
+        return product(range(x, x + width), range(y, y + height))
+
+    steps = max(-(-abs(dx) // level.tile_width), -(-abs(dy) // level.tile_height), 1)
+    start_x, start_y, stopped_x, stopped_y = x, y, False, False
+    for step in range(1, steps + 1):
+        while not stopped_y and y != start_y + int(Fraction(dy * step, steps)):
+            stopped_y = not free(x, y + (1 if dy > 0 else -1))
+            y += 0 if stopped_y else 1 if dy > 0 else -1
+        while not stopped_x and x != start_x + int(Fraction(dx * step, steps)):
+            stopped_x = not free(x + (1 if dx > 0 else -1), y)
+            x += 0 if stopped_x else 1 if dx > 0 else -1
+    return x, y
+
+
+@given(
+    st.lists(st.text(".........#/\\_", min_size=9, max_size=9), min_size=7, max_size=7),
+    st.tuples(st.integers(1, 11), st.integers(1, 11)),
+    st.tuples(st.integers(1, 12), st.integers(1, 12)),
+    st.lists(st.tuples(*[st.integers(-9, 9) | st.integers(-200, 200)] * 2), min_size=4, max_size=8),
+)
+def test_a_sweep_ends_where_a_pixel_by_pixel_mover_does(rows, tile, size, moves):
+    level = level_from_text(" ".join([*rows, "#" * 9]), tile=tile)
+    rules = Rules()
+    rules.kind("box", (min(size[0], level.width), size[1]), gravity=0)
+    world = World(level, rules)
+    box = world.spawn("box", 0, -size[1])
+    assert world.move_to(box, (level.width - box.width) // 2, -size[1])
+    for dx, dy in [(0, 5), *moves]:
+        expected = pixel_by_pixel(level, box.x, box.y, box.width, box.height, dx, dy)
+        box.vx, box.vy = 60 * dx, 60 * dy
+        world.step()
+        assert (box.x, box.y) == expected
+
+
+def contact_time(a, b):
+    """Return when two (x, y, width, height, dx, dy) first overlap within a tick, or None."""
+    enter, leave = Fraction(0), Fraction(1)
+    for axis in (0, 1):
+        gap, speed = a[axis] - b[axis], a[axis + 4] - b[axis + 4]
+        if speed == 0:
+            if not -a[axis + 2] < gap < b[axis + 2]:
+                return None
+        else:
+            ends = Fraction(-a[axis + 2] - gap, speed), Fraction(b[axis + 2] - gap, speed)
+            enter, leave = max(enter, min(ends)), min(leave, max(ends))
+    return enter if enter < leave else None
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_pairs_are_those_of_the_all_pairs_loop_in_the_same_order(seed):
+    chance = random.Random(seed)
+    groups = ["a", "b", "c"]
+    rules, found, masks = Rules(), [], {}
+    for name in "pqrst":
+        masks[name] = (
+            chance.sample(groups, chance.randint(1, 2)),
+            chance.sample(groups, chance.randint(0, 2)),
+        )
+        size = [chance.choice([1, 4, 16, 17, 70, 400]) for _ in "xy"]
+        rules.kind(
+            name, size, group=[name, *masks[name][0]], hits=masks[name][1], gravity=0, blocked=False
+        )
+    allowed = [(a, b) for a, b in product(masks, masks) if set(masks[a][1]) & set(masks[b][0])]
+    for a, b in allowed:
+        rules.on_hit(a, b)(lambda world, hit: found.append((hit.source, hit.target)))
+    world = World(level_from_text(". . . .", tile=2048), rules)
+    for _ in range(chance.choice([4, 12, 50])):
+        speed = [60 * chance.choice([0, 0, 1, -2, 5, 40, -300]) for _ in "xy"]
+        place = [chance.randint(-300, 300) for _ in "xy"]
+        world.spawn(chance.choice("pqrst"), *place, *(speed if chance.random() < 0.6 else (0, 0)))
+    for _ in range(3):
+        world._pantry.tidy()  # Puts the still ones to sleep, which must change nothing.
+        moves = {
+            e: (e.x, e.y, e.width, e.height, int(e.vx) // 60, int(e.vy) // 60)
+            for e in world.entities()
+        }
+        times = {
+            (a, b): contact_time(moves[a], moves[b])
+            for a, b in product(moves, moves)
+            if a is not b and (a.kind, b.kind) in allowed
+        }
+        found.clear()
+        world.step()
+        assert found == sorted((pair for pair in times if times[pair] is not None), key=times.get)
+        chance.choice(list(moves)).vx = 120
+
+
+@given(
+    st.lists(st.text("......#/_", min_size=8, max_size=8), min_size=6, max_size=6),
+    st.tuples(
+        st.integers(-20, 80), st.integers(-20, 60), st.integers(-99, 99), st.integers(-99, 99)
+    ),
+    st.tuples(st.integers(1, 9), st.integers(1, 9)),
+)
+def test_a_cast_stops_at_the_first_place_that_touches_a_solid(rows, line, size):
+    level = level_from_text(" ".join(rows), tile=8)
+    x, y, dx, dy = line
+    steps = max(abs(dx), abs(dy), 1)
+
+    def along(distance, step):
+        return (abs(distance) * step + steps // 2) // steps * (1 if distance > 0 else -1)
+
+    def solid(x, y):
+        return any(level.solid_at(x + a, y + b) for a, b in product(*map(range, size)))
+
+    places = [(x + along(dx, step), y + along(dy, step)) for step in range(steps + 1)]
+    blocked = [
+        (x, y)
+        for (old_x, old_y), (x, y) in zip(places[:1] + places, places, strict=False)
+        if solid(x, y) or (solid(old_x, y) and solid(x, old_y))
+    ]
+    contact = World(level, Rules()).cast(*line, size=size)
+    assert (contact and (contact.x, contact.y)) == (blocked[0] if blocked else None)

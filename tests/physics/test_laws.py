@@ -1,0 +1,87 @@
+"""What holds for any map and any input."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
+
+from engine import COMPILED, World
+from tests.support import chaos
+
+seeds = st.integers(0, 2**32)
+runs = settings(max_examples=80 if COMPILED else 15)
+
+
+@runs
+@given(seeds)
+@example(1414)  # A pushed crate sinks down a slope, and its rider is half on the pusher.
+def test_no_body_is_ever_inside_a_solid_or_moves_without_cause(seed):
+    chaos.run_lawfully(seed, 300)
+
+
+@runs
+@given(seeds)
+def test_a_mirrored_map_with_mirrored_input_gives_the_mirrored_run(seed):
+    world, mirror = World(chaos.random_level(seed)), World(chaos.random_level(seed, mirrored=True))
+    width = world.level.width
+    # Something in the very middle of a map faces right in its mirror image too.
+    assume(all(2 * each.x + each.width != width for each in world.entities()))
+    for buttons in chaos.random_inputs(seed, 300):
+        events = world.step(buttons), mirror.step(chaos.mirrored_buttons(buttons))
+        assert [each.name for each in events[0]] == [each.name for each in events[1]]
+        assert [(width - e.x - e.width, e.y, -e.vx, e.vy) for e in mirror.entities()] == [
+            (e.x, e.y, e.vx, e.vy) for e in world.entities()
+        ]
+
+
+@runs
+@given(seeds, st.integers(0, 150))
+def test_restoring_and_repeating_gives_the_same_future(seed, split):
+    world = World(chaos.random_level(seed))
+    inputs = chaos.random_inputs(seed, split + 150)
+
+    def future():
+        return [
+            (world.step(buttons), world.tick % 10 or world.digest()) for buttons in inputs[split:]
+        ]
+
+    for buttons in inputs[:split]:
+        world.step(buttons)
+    saved, digest = world.snapshot(), world.digest()
+    first = future()
+    ending, last_digest = world.snapshot(), world.digest()
+    world.restore(saved)
+    for buttons in chaos.random_inputs(seed + 1, 100):
+        world.step(buttons)
+    world.restore(saved)
+    assert world.digest() == digest
+    assert future() == first
+    world.restore(saved)
+    world.restore(ending)
+    assert world.digest() == last_digest
+
+
+@runs
+@given(seeds)
+def test_the_shortcut_through_empty_cells_changes_nothing(seed):
+    quick, careful = World(chaos.random_level(seed)), World(chaos.random_level(seed))
+    for buttons in chaos.random_inputs(seed, 200):
+        careful.level._grid.reads = []  # A watched grid is read in full.
+        quick.step(buttons)
+        careful.step(buttons)
+    assert quick.digest() == careful.digest()
+
+
+@pytest.mark.skipif(not COMPILED, reason="the compiled run of the suite compares the two builds")
+def test_the_plain_build_gives_the_same_runs_under_another_hash_seed():
+    plain = subprocess.run(
+        [sys.executable, "-m", "tests.support.chaos", "6000", "--digest"],
+        env={**os.environ, "TILESTEP_PLAIN": "1", "PYTHONHASHSEED": "12345"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert plain.stdout.split() == ["False", chaos.digest_of(range(30), 200)]

@@ -1,0 +1,194 @@
+"""Random levels with every feature mixed, and the laws that any run of them must keep.
+
+`python -m tests.support.chaos TICKS` is the soak; `--digest` prints a sum for comparing builds.
+"""
+
+import argparse
+import hashlib
+import random
+import time
+
+from engine import COMPILED, Button, World, level_from_text
+from engine.physics.body import SOLID_BOX
+
+GROUND = "##########____////\\\\\\\\----HHH^i><b~uhqpzsRL"
+THINGS = "BBBBWWWFTMMMVVUUXY==SoKDC"
+MIRRORED = str.maketrans("/\\><qpzsRL", "\\/<>pqszLR")
+BUTTONS = [Button(bits) for bits in range(128)]
+
+
+def legend(flip, speed):
+    def shape(name, points):
+        return {"class": name, "shape": points}
+
+    def platform(x, y, **more):
+        return {"class": "moving_platform", "path": [(0, 0), (x * flip, y)], "speed": speed, **more}
+
+    return {
+        "i": {"class": "solid", "friction": 0.1},
+        ">": {"class": "solid", "conveyor": 3},
+        "<": {"class": "solid", "conveyor": -3},
+        "b": {"class": "solid", "bounce": 0.8},
+        "~": {"class": "zone", "speed_scale": 0.5, "gravity_scale": 0.3, "harm": 1},
+        "u": {"class": "zone", "wind_y": -6, "wind_x": 2 * flip, "heal": 1},
+        "h": shape("solid", [(0, 1), (0.25, 0.5), (0.75, 0.5), (1, 1)]),
+        "q": shape("solid", [(0, 0), (1, 0), (1, 1)]),
+        "p": shape("solid", [(0, 0), (1, 0), (0, 1)]),
+        "z": shape("one_way", [(0, 1), (1, 0), (1, 1)]),
+        "s": shape("one_way", [(0, 0), (1, 1), (0, 1)]),
+        "R": shape("solid", [(0, 1), (1, 0.5), (1, 1)]),
+        "L": shape("solid", [(0, 0.5), (1, 1), (0, 1)]),
+        "M": platform(4, 0),
+        "V": platform(0, -4),
+        "U": platform(0, 4, one_way=True),
+        "X": platform(-3, 3),
+        "Y": platform(-3, -2, one_way=True),
+    }
+
+
+def random_level(seed, mirrored=False):
+    """Return a level, or the mirror image of the same one with its objects in the same order."""
+    chance = random.Random(seed)
+    # Widths that leave an even margin in a cell, as an odd one has no mirror image.
+    tile = chance.choice([16, 16, 32, (16, 12), (32, 20), 48])
+    columns, rows = chance.randint(10, 24), chance.randint(9, 16)
+    ground = chance.sample(GROUND, chance.randint(2, 9))
+    things = chance.sample(THINGS, chance.randint(1, 6))
+    fullness = chance.uniform(0.03, 0.25)
+    cells = [
+        [chance.choice(ground) if chance.random() < fullness else "." for _ in range(columns)]
+        for _ in range(rows - 1)
+    ] + [[chance.choice(["#", "#", "#", chance.choice(ground)]) for _ in range(columns)]]
+    for _ in range(chance.choice([3, 8, 16, 60])):
+        cells[chance.randrange(rows - 1)][chance.randrange(columns)] = chance.choice(things)
+    row, column = chance.randint(2, rows - 2), chance.randrange(columns // 2 - 1)
+    cells[row][column], cells[row - 1][column] = "P", "."
+    properties = {
+        "wall_jump": chance.random() < 0.5,
+        "dash": chance.random() < 0.5,
+        "air_jumps": chance.choice([0, 0, 2]),
+        "run_speed": chance.choice([8, 8, 5.3, 30]),
+    }
+    speed = chance.choice([1, 2, 3.7, 9, 40])
+    art = " ".join("".join(line) for line in cells)
+    level = level_from_text(art, legend(1, speed), tile=tile, **properties)
+    if not mirrored:
+        return level
+    art = " ".join(line[::-1] for line in art.translate(MIRRORED).split())
+    mirror = level_from_text(art, legend(-1, speed), tile=tile, **properties)
+    return _in_the_order_of(level, mirror)
+
+
+def _in_the_order_of(level, mirror):
+    def place(thing):
+        return thing.class_name, thing.x + thing.width / 2, thing.y
+
+    order = {place(thing): at for at, thing in enumerate(level._objects)}
+    mirror._objects = tuple(
+        sorted(
+            mirror._objects,
+            key=lambda thing: order.get(
+                (thing.class_name, level.width - place(thing)[1], thing.y), -1
+            ),
+        )
+    )
+    return mirror
+
+
+def random_inputs(seed, ticks):
+    chance = random.Random(seed)
+    inputs = []
+    while len(inputs) < ticks:
+        bits = chance.choice([0, 1, 1, 2, 2, 2, 3])
+        for button, often in ((4, 0.2), (8, 0.15), (16, 0.45), (32, 0.1), (64, 0.1)):
+            bits |= button * (chance.random() < often)
+        inputs += [BUTTONS[bits]] * chance.choice([1, 2, 5, 12, 30])
+    return inputs[:ticks]
+
+
+def mirrored_buttons(buttons):
+    return int(buttons) & ~3 | (int(buttons) & 1) << 1 | (int(buttons) & 2) >> 1
+
+
+def boxes(world):
+    return {each: (each.x, each.y, each.width, each.height) for each in world.entities()}
+
+
+def assert_none_embedded(world, now):
+    grid = world.level._grid
+    solids = [(each, box) for each, box in now.items() if each._body.solidity == SOLID_BOX]
+    for entity, (x, y, width, height) in now.items():
+        if not entity._body.blocked or entity._body.stuck:
+            continue
+        assert not grid.blocks(x, y, x + width, y + height), f"{entity} is in the grid"
+        for solid, (left, top, across, down) in solids:
+            inside = x < left + across and left < x + width and y < top + down and top < y + height
+            assert solid is entity or solid._body.stuck or not inside, f"{entity} is in {solid}"
+
+
+def assert_no_leaps(world, before, now, speeds):
+    """No body goes further than the speeds in play, plus stepping and the declared nudges."""
+    level = world.level
+    step = max(2, level.tile_height // 8)
+    # Another body's motion can be handed on by a push or a carry, and so can the ground's.
+    handed_on = sum(sorted(speeds.values())[-3:]) + 3 * 6 * level.tile_width / 60 + 3
+    for entity, (x, y, _, height) in now.items():
+        if entity in before and entity._body.blocked:
+            old_x, old_y, width, old_height = before[entity]
+            across = speeds[entity] + handed_on + width // 2 + step
+            along = speeds[entity] + handed_on + (abs(x - old_x) + 2) * step
+            assert abs(x - old_x) <= across, f"{entity} leapt from x={old_x}"
+            assert abs(y + height - old_y - old_height) <= along, f"{entity} leapt from y={old_y}"
+
+
+def run_lawfully(seed, ticks):
+    world = World(random_level(seed))
+    now = boxes(world)
+    for buttons in random_inputs(seed, ticks):
+        before = now
+        speeds = {each: max(abs(each.vx), abs(each.vy)) / 60 for each in before}
+        world.step(buttons)
+        now = boxes(world)
+        for each in speeds:
+            speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
+        if world.player in speeds:
+            # A jump or a dash that is blocked at once leaves no trace in the speeds.
+            speeds[world.player] += (
+                3 * world.level._feel.run / 15360 + world.level._feel.jump / 15360
+            )
+        try:
+            assert_none_embedded(world, now)
+            assert_no_leaps(world, before, now, speeds)
+        except AssertionError as error:
+            raise AssertionError(f"seed {seed}, tick {world.tick}: {error}") from None
+
+
+def digest_of(seeds, ticks):
+    total = hashlib.sha256()
+    for seed in seeds:
+        world = World(random_level(seed), seed=seed)
+        for buttons in random_inputs(seed, ticks):
+            total.update(repr([event.name for event in world.step(buttons)]).encode())
+            if world.tick % 20 == 0:
+                total.update(f"{world.digest()} {world.random(1000)}".encode())
+    return total.hexdigest()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("ticks", type=int)
+    parser.add_argument("--digest", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.digest:
+        print(COMPILED, digest_of(range(arguments.ticks // 200), 200))
+        return
+    start = time.process_time()
+    for seed in range(arguments.ticks // 1000):
+        run_lawfully(seed, 1000)
+    print(
+        f"{arguments.ticks:,} lawful ticks in {time.process_time() - start:.0f} s; compiled: {COMPILED}"
+    )
+
+
+if __name__ == "__main__":
+    main()
