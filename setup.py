@@ -1,22 +1,22 @@
 """Compiles the hot modules with mypyc. If that cannot be done, the same files run as they are."""
 
-import os
 import runpy
 import sys
 from pathlib import Path
+from typing import Any
 
 from setuptools import Extension, setup
 
 
 def extensions() -> list[Extension]:
-    if os.environ.get("TILESTEP_PLAIN", "") not in ("", "0"):
+    build = runpy.run_path("engine/build.py")
+    if build["is_forced_plain"]():
         return []
     from mypyc.build import mypycify
 
-    build = runpy.run_path("engine/build.py")
     sources = [path.relative_to(Path.cwd().resolve()).as_posix() for path in build["hot_sources"]()]
     try:
-        modules: list[Extension] = mypycify(
+        modules: list[Any] = mypycify(
             ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
             group_name=f"engine.{build['group_name']()}",
             opt_level="2",

@@ -53,9 +53,13 @@ def remove_build() -> None:
         path.unlink()
 
 
+def is_forced_plain() -> bool:
+    return os.environ.get("TILESTEP_PLAIN", "") not in ("", "0")
+
+
 def choose_build() -> bool:
     """Return whether the compiled build will run; if not, make sure that none of it does."""
-    forced = os.environ.get("TILESTEP_PLAIN", "") not in ("", "0")
+    forced = is_forced_plain()
     if not forced and is_built():
         return True
     if not forced and any(PACKAGE.glob(f"_core_*{EXTENSION_SUFFIXES[0]}")):

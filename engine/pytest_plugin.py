@@ -61,7 +61,8 @@ class _ReplayItem(pytest.Item):
         picture = Path(tempfile.mkdtemp(prefix="tilestep-")) / f"{self.path.stem}.png"
         save_png(paths_picture(outcome, level, load_rules(replay.map_path)), picture)
         raise _ReplayDiffersError(
-            f"{outcome.report(self.path)}\n  The recorded path is green and today's is red in {picture}\n"
+            f"{outcome.report(self.path)}\n"
+            f"  The recorded path is green and today's is red in {picture}\n"
             "  If the change is meant, run pytest with --update-replays."
         )
 

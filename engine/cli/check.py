@@ -2,12 +2,13 @@
 
 import json
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
 from engine.cli import common
 from engine.game.errors import InputError, RulesError
-from engine.project.lint import ERROR, WARNING, Finding, lint
+from engine.project.lint import ERROR, NOTE, Finding, lint
 from engine.project.loading import load_with
 
 
@@ -20,47 +21,42 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     rules_for = common.RuleLoader(arguments)
-    status = common.FINE
-    reports = []
-    with common.rules_print_to_stderr(arguments.json):
-        for path in arguments.maps:
-            try:
-                findings = lint(load_with(path, common.overrides_of(arguments)), rules_for(path))
-            except Exception as error:
-                common.show_failure(error)
-                text = str(error) if isinstance(error, InputError | RulesError) else repr(error)
-                findings = [Finding(ERROR, text)]
-                reports.append(
-                    {
-                        "map": str(path),
-                        "loaded": False,
-                        "ok": False,
-                        "findings": [asdict(findings[0])],
-                    }
-                )
-                status = common.BAD_INPUT
-                continue
-            errors, warnings = (
-                sum(each.severity == kind for each in findings) for kind in (ERROR, WARNING)
-            )
-            status = max(status, common.FAILED if errors else common.FINE)
-            reports.append(
-                {
-                    "map": str(path),
-                    "loaded": True,
-                    "ok": not errors,
-                    "findings": [asdict(each) for each in findings],
-                }
-            )
-            if not arguments.json:
-                for finding in findings:
-                    print(finding.line(path))
-                counts = [
-                    f"{count} {kind}{'s' * (count > 1)}"
-                    for count, kind in ((errors, ERROR), (warnings, WARNING))
-                    if count
-                ]
-                common.say(f"{path}: {', '.join(counts) or 'ok'}")
+    statuses, reports = [], []
+    for path in arguments.maps:
+        with common.rules_print_to_stderr(arguments.json):
+            status, findings = _check(path, arguments, rules_for)
+        statuses.append(status)
+        reports.append(
+            {
+                "map": str(path),
+                "loaded": status != common.BAD_INPUT,
+                "ok": status == common.FINE,
+                "findings": [asdict(each) for each in findings],
+            }
+        )
+        if status != common.BAD_INPUT and not arguments.json:
+            _print(path, findings)
     if arguments.json:
-        print(json.dumps({"ok": status == common.FINE, "maps": reports}, indent=1))
-    return status
+        print(json.dumps({"ok": max(statuses) == common.FINE, "maps": reports}, indent=1))
+    return max(statuses)
+
+
+def _check(
+    path: Path, arguments: Namespace, rules_for: common.RuleLoader
+) -> tuple[int, list[Finding]]:
+    try:
+        findings = lint(load_with(path, common.overrides_of(arguments)), rules_for(path))
+    except Exception as error:
+        common.show_failure(error)
+        text = str(error) if isinstance(error, InputError | RulesError) else repr(error)
+        return common.BAD_INPUT, [Finding(ERROR, text)]
+    failed = any(each.severity == ERROR for each in findings)
+    return common.FAILED if failed else common.FINE, findings
+
+
+def _print(path: Path, findings: list[Finding]) -> None:
+    for finding in findings:
+        print(finding.line(path))
+    counts = Counter(each.severity for each in findings if each.severity != NOTE)
+    totals = [f"{count} {severity}{'s' * (count > 1)}" for severity, count in counts.items()]
+    common.say(f"{path}: {', '.join(totals) or 'ok'}")

@@ -26,7 +26,7 @@ def complain(text: object) -> None:
 
 
 def show_failure(error: Exception) -> None:
-    """Print one line for bad input, and for a fault in a game's rules its own part of the traceback."""
+    """Print one line for bad input, or for a fault in a game's rules their own traceback."""
     if isinstance(error, InputError | RulesError):
         complain(error)
         return

@@ -110,9 +110,9 @@ def _show_progress(budget: Budget) -> None:
 
 
 def _as_json(proof: Proof, arguments: Namespace) -> dict[str, object]:
-    unreached = proof.unreached and [
+    unreached = [
         {"kind": kind, "object": number or None, "tile": tile}
-        for kind, number, tile in proof.unreached
+        for kind, number, tile in proof.unreached or ()
     ]
     return {
         "map": str(arguments.map),
@@ -123,7 +123,7 @@ def _as_json(proof: Proof, arguments: Namespace) -> dict[str, object]:
         "obstacle": proof.obstacle,
         "input": "; ".join(runs_of(proof.inputs)) or None,
         "replay": str(arguments.output) if arguments.output and proof.inputs else None,
-        "unreached": unreached,
+        "unreached": None if proof.unreached is None else unreached,
         "traps": proof.traps,
         "cut_short": proof.cut_short,
         "ticks_searched": proof.ticks,

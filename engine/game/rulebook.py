@@ -128,7 +128,8 @@ class Rulebook:
             pairs = [(a, b) for a in sources for b in specs if reaction.suits(a, b)]
             if not pairs:
                 raise RulesError(
-                    f"{where}: no kind in group {reaction.source!r} has {reaction.target!r} in its hits"
+                    f"{where}: no kind in group {reaction.source!r} has {reaction.target!r} "
+                    "in its hits"
                 )
             for source, target in pairs:
                 number = self.kinds[target.name].number

@@ -37,10 +37,12 @@ def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[s
     if doors:
         door = min(doors, key=lambda each: math.dist(tile_of(world, each), near))
         color = color_of(door._values().get("color", ""))
-        return f"the {color} door at tile {tile_of(world, door)}, for which no key or switch was reached"
+        where = tile_of(world, door)
+        return f"the {color} door at tile {where}, for which no key or switch was reached"
     way = (goal[0] > near[0]) - (goal[0] < near[0])
     if way == 0:
-        return f"the exit is {abs(goal[1] - near[1])} tiles {'above' if goal[1] < near[1] else 'below'}"
+        rise = near[1] - goal[1]
+        return f"the exit is {abs(rise)} tiles {'above' if rise > 0 else 'below'}"
     ahead = (near[0] + way, near[1])
     if _is_solid(world, ahead):
         height = 1

@@ -240,7 +240,7 @@ def assert_completable(
     *,
     seconds: float = DEFAULT_SECONDS,
 ) -> None:
-    """Raise AssertionError, saying why, unless a route is found. A path brings its project's rules."""
+    """Raise AssertionError, saying why, unless a route is found. A path brings its own rules."""
     __tracebackhide__ = True
     if not isinstance(level, Level):
         rules = rules or load_rules(level)

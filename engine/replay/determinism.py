@@ -44,7 +44,7 @@ def find_fault(make_world: Callable[[], World], inputs: list[int] | list[Button]
     world = make_world()
     observer = Observer(world)
     if _view(world, observer, []) != straight[0]:
-        return f"two new worlds differ at tick 0: a rule keeps state or uses chance outside the world; {_ADVICE}"
+        return f"two new worlds differ at tick 0: a rule has state or chance of its own; {_ADVICE}"
     for start in range(0, len(inputs), _REWIND):
         saved = world.snapshot()
         for attempt in ("on a second run", "after a restore"):

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,7 +97,7 @@ def save_replay(replay: Replay, path: Path) -> None:
         _block('"events": [', [_dump(event) for event in trace.events], "]"),
         _block(
             '"checkpoints": [',
-            [_checkpoint(trace, *span) for span in zip([0, *ticks], ticks, strict=False)],
+            [_checkpoint(trace, *span) for span in pairwise([0, *ticks])],
             "]",
         ),
     ]
@@ -117,9 +117,7 @@ def _block(opening: str, lines: list[str], closing: str) -> str:
 
 def _checkpoint(trace: Trace, previous: int, tick: int) -> str:
     places = trace.path[previous : tick + 1] if tick else [(0, 0), trace.path[0]]
-    moves = [
-        (x - old_x, y - old_y) for (old_x, old_y), (x, y) in zip(places, places[1:], strict=False)
-    ]
+    moves = [(x - old_x, y - old_y) for (old_x, old_y), (x, y) in pairwise(places)]
     runs = [(move, len(list(same))) for move, same in groupby(moves)]
     path = " ".join(f"{x},{y}{f'*{count}' * (count > 1)}" for (x, y), count in runs)
     changes = [f"{_dump(label)}: {_dump(each)}" for label, each in trace.checkpoints[tick].items()]

@@ -85,8 +85,9 @@ def verify(replay: Replay, level: Level, rules: Rules) -> Outcome:
         details += _checkpoint_details(expected, found, checkpoint)
     if not details:
         details.append(
-            f"expected the entities to sum to {expected.marks[tick - 1]}, found {found.marks[tick - 1]}: "
-            "one's place, speed or state differs here, and agrees again by the next checkpoint"
+            f"expected the entities to sum to {expected.marks[tick - 1]}, "
+            f"found {found.marks[tick - 1]}: one's place, speed or state differs here, "
+            "and agrees again by the next checkpoint"
         )
     return Outcome(replay, new, tick, details)
 
@@ -120,7 +121,8 @@ def _checkpoint_details(expected: Trace, found: Trace, tick: int) -> list[str]:
         key=lambda label: label != "player",
     )
     lines = [
-        f"{label} at tick {tick}: expected {_fields_text(label, old, new)}, found {_fields_text(label, new, old)}"
+        f"{label} at tick {tick}: expected {_fields_text(label, old, new)}, "
+        f"found {_fields_text(label, new, old)}"
         for label in labels[:_MOST_LINES]
     ]
     if len(labels) > _MOST_LINES:

@@ -194,7 +194,7 @@ def _bounds(document: Document) -> Box:
 
 
 def _parts(document: Document, item: Item, matrix: Matrix) -> Iterator[Part]:
-    """Return the item's static shapes by material. A collision shape may have a class of its own."""
+    """Return the item's static shapes by material. A collision shape may have its own class."""
     tile = item.tile
     marked = tile and any(plain_name(each.class_name) in STATIC_NAMES for each in tile.shapes)
     if item.role not in STATIC_NAMES and not (marked and item.is_free):

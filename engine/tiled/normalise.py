@@ -57,7 +57,7 @@ class Tree:
         for name in ("tilewidth", "tileheight"):
             if not 1 <= int(root.attrib[name]) <= MAX_CELL_SIDE:
                 raise Problem(
-                    f"{name} is {root.attrib[name]}; a tile size must be 1 to {MAX_CELL_SIDE} pixels"
+                    f"{name} is {root.attrib[name]}; a tile size must be 1 to {MAX_CELL_SIDE} px"
                 )
         if root.get("infinite") != "1":
             size = int(root.attrib["width"]) * int(root.attrib["height"])

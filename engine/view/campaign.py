@@ -40,7 +40,7 @@ def following(path: Path, reference: object) -> Path | None:
 
 def stages_of(project: Project) -> list[Stage]:
     """Raise LevelError if the first map is broken. A later one fails when it is reached."""
-    stages = []
+    stages: list[Stage] = []
     paths = [project.start] if project.start else []
     for path in paths:
         try:

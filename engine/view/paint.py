@@ -12,7 +12,7 @@ from engine.tiled.attributes import Colour
 from engine.tiled.document import WHITE
 from engine.tiled.geometry import Matrix
 
-Channels = NDArray[np.float32]
+Channels = NDArray[np.floating]
 
 _PLACEHOLDER = ((255, 0, 220, 255), (40, 0, 36, 255))
 

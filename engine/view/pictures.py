@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -133,7 +134,7 @@ class _Overview:
     def path(
         self, places: Sequence[tuple[int, int]], colour: tuple[int, int, int, int], weight: int = 1
     ) -> None:
-        for start, end in zip(places, places[1:], strict=False):
+        for start, end in pairwise(places):
             if math.dist(start, end) < 4 * self.level.tile_height:  # Not a respawn.
                 self._draw.line(
                     (self._centre(start), self._centre(end)), colour, weight * self._pen

@@ -33,7 +33,7 @@ _KEY_COLOURS = {"gold": "#feae34", "red": "#e43b44", "blue": "#0099db", "green":
 
 
 class Wardrobe:
-    """Sprites are `name.png`, or `name_pose@N.png` for a row of N frames, in the first folder that has any."""
+    """Sprites are `name.png`, or `name_pose@N.png` for a row of N frames. A game's own win."""
 
     def __init__(self, level: Level, art: Art | None, folder: Path | None) -> None:
         self._level = level
@@ -72,7 +72,8 @@ class Wardrobe:
 
     def _from_tile(self, look: Look, entity: Entity) -> Costume:
         source = source_of(self._level)
-        assert source is not None and self._art is not None
+        assert source is not None
+        assert self._art is not None
         tile = source.document.tile(look.gid)
         frames = []
         for gid, milliseconds in tile.frames or [(look.gid, 0)]:

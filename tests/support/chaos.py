@@ -185,9 +185,8 @@ def main():
     start = time.process_time()
     for seed in range(arguments.ticks // 1000):
         run_lawfully(seed, 1000)
-    print(
-        f"{arguments.ticks:,} lawful ticks in {time.process_time() - start:.0f} s; compiled: {COMPILED}"
-    )
+    seconds = time.process_time() - start
+    print(f"{arguments.ticks:,} lawful ticks in {seconds:.0f} s; compiled: {COMPILED}")
 
 
 if __name__ == "__main__":

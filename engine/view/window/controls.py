@@ -109,11 +109,11 @@ class Controls:
 
     def poll_gamepads(self) -> list[str]:
         """Return the actions that a gamepad has newly pressed."""
-        now = set()
+        now: set[str] = set()
         for pad in self.gamepads:
             now.update(action for button, action in _PAD_BUTTONS.items() if getattr(pad, button))
             # A stick's y runs down, and a pad's runs up.
-            x, y = pad.leftx + pad.dpadx, pad.lefty - pad.dpady
+            x, y = pad.leftx + pad.dpad.x, pad.lefty - pad.dpad.y
             pushes = {"left": -x, "right": x, "up": -y, "down": y}
             now.update(action for action, push in pushes.items() if push > _DEAD_ZONE)
         new = sorted(now - self._pad)

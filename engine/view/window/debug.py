@@ -20,7 +20,7 @@ def draw_debug(
     width, height = level.tile_width, level.tile_height
 
     def rect(body: Body) -> Rect:
-        return body.x - view[0], body.y - view[1], body.width, body.height
+        return int(body.x) - view[0], int(body.y) - view[1], int(body.width), int(body.height)
 
     stage.draw_plane(stage.collision, view)
     cells = [
@@ -39,10 +39,12 @@ def draw_debug(
     lines = [f"tick {world.tick}  cells read {len(cells)}  pairs {len(world._pairs)}"]
     if player := world.player:
         lines.append(
-            f"x {player.x}  y {player.y}  vx {player.vx:.0f}  vy {player.vy:.0f}{'  on ground' * player.on_ground}"
+            f"x {player.x}  y {player.y}  vx {player.vx:.0f}  vy {player.vy:.0f}"
+            f"{'  on ground' * player.on_ground}"
         )
     lines += [
-        f"{owner(pair.source).kind} hits {side_name(pair.side)} of {owner(pair.target).kind}{', skipped' * pair.skipped}"
+        f"{owner(pair.source).kind} hits {side_name(pair.side)} of {owner(pair.target).kind}"
+        f"{', skipped' * pair.skipped}"
         for pair in pairs[:_MOST_LINES]
     ]
     for at, line in enumerate(lines):

@@ -22,7 +22,7 @@ def open_window(title: str) -> "arcade.Window":
     try:
         import arcade
 
-        # Antialiasing would blur nothing here, and makes software rendering two to three times slower.
+        # Antialiasing has nothing to smooth here, and slows software rendering two or three times.
         window = arcade.Window(*SIZE, title, resizable=True, antialiasing=False, vsync=True)
     except Exception as error:  # Each missing library and driver has an exception of its own.
         cause = next(iter(str(error).splitlines()), type(error).__name__)

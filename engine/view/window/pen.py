@@ -48,11 +48,11 @@ class Pen:
 
     @property
     def width(self) -> int:
-        return self._window.width // self.unit
+        return int(self._window.width) // self.unit
 
     @property
     def height(self) -> int:
-        return self._window.height // self.unit
+        return int(self._window.height) // self.unit
 
     def _aim(self) -> None:
         self._quads.zoom(self.unit * self._window.get_pixel_ratio())
