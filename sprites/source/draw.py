@@ -1,0 +1,35 @@
+"""Draws every picture in sprites/. Run `python sprites/source/draw.py` after an edit here."""
+
+from pathlib import Path
+
+import backdrops
+import numpy as np
+import player
+import terrain
+from pixels import Drawing, image_of, read
+
+FOLDER = Path(__file__).resolve().parent.parent
+
+_PLACEABLE = (
+    "player_idle walker flyer turret coin key door crate moving_platform crumbling_platform "
+    "spring switch checkpoint exit npc"
+)
+
+
+def drawings() -> dict[str, Drawing]:
+    """Return each picture by its path in sprites/."""
+    strips = player.poses() | read("things.txt") | read("paratrooper.txt")
+    named = {
+        name + f"@{len(frames)}" * (len(frames) > 1): np.hstack(frames)
+        for name, frames in strips.items()
+    }
+    # Tiled shows one frame of each thing that a map can place.
+    stills = {f"editor/{n.removesuffix('_idle')}": strips[n][0] for n in _PLACEABLE.split()}
+    everything = named | stills | backdrops.pictures() | {"terrain": terrain.sheet()}
+    return {f"{name}.png": drawing for name, drawing in everything.items()}
+
+
+if __name__ == "__main__":
+    for name, drawing in drawings().items():
+        (FOLDER / name).parent.mkdir(exist_ok=True)
+        image_of(drawing).save(FOLDER / name, optimize=True)
