@@ -16,16 +16,14 @@ from engine.tiled.files import Files
 from engine.tiled.limits import Problem, Within, brief
 from engine.tiled.normalise import Tree
 
-# pytmx tries to import its pygame helper, which prints whether or not pygame is installed.
-_HELPER = "pytmx.util_pygame"
-_hidden = _HELPER not in sys.modules
-if _hidden:
-    sys.modules[_HELPER] = None  # type: ignore[assignment]
+# pytmx tries to import pygame, which prints a banner, and a helper, which complains without it.
+_HIDDEN: dict[str, Any] = dict.fromkeys({"pygame", "pytmx.util_pygame"} - sys.modules.keys())
+sys.modules.update(_HIDDEN)
 try:
     from pytmx import pytmx
 finally:
-    if _hidden:
-        del sys.modules[_HELPER]
+    for _name in _HIDDEN:
+        del sys.modules[_name]
 
 _CHUNK = 16
 _BAND_ROWS = 64

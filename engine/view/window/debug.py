@@ -3,7 +3,7 @@
 from engine.game.entity import owner
 from engine.game.shapes import Box
 from engine.physics.body import Body, side_name
-from engine.view.window.pen import Pen
+from engine.view.window.pen import INK, Pen
 from engine.view.window.quads import Quads, Rect
 from engine.view.window.stage import Stage
 
@@ -47,5 +47,6 @@ def draw_debug(
         f"{', skipped' * pair.skipped}"
         for pair in pairs[:_MOST_LINES]
     ]
+    pen.fill((pen.width - 200, 19, 197, 10 * len(lines) + 4), (*INK[:3], 170))
     for at, line in enumerate(lines):
         pen.text(line, pen.width - 7, 20 + 10 * at, anchor="right")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from engine.view.window.pen import GOLD, GREY, INK, PAPER, Pen
 
 _LINE = 13
-_MOST_SHOWN = 12
+_MOST_SHOWN = 13
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Menu:
         heading = 10 * size + 8 + 14 * bool(self.note)
         middle, top = pen.width // 2, (pen.height - height - heading) // 2 - 14 * self.is_title
         pen.fill((0, 0, pen.width + 1, pen.height + 1), (*INK[:3], 30 if self.is_title else 130))
+        pen.fill((0, top - 2, pen.width + 1, heading - 2), (*INK[:3], 170))
         pen.text(self.title, middle, top, GOLD, size=size, anchor="center")
         pen.text(self.note, middle, top + 10 * size + 6, anchor="center")
         left, top = middle - width // 2, top + heading

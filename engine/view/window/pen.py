@@ -19,8 +19,9 @@ GOLD: Colour = (254, 231, 97, 255)
 GREY: Colour = (139, 155, 180, 255)
 RED: Colour = (246, 117, 122, 255)
 
-_PIXEL_FONT = "Kenney Mini"
-_PIXEL_FONT_SIZE = 8
+_PIXEL_FONT = "Kenney Pixel"
+_PIXEL_FONT_SIZE = 16
+_PLAIN_FONT_SIZE = 9
 _POINTS_PER_PIXEL = 0.75
 _MOST_TEXTS = 200
 _LONGEST_TEXT = 2000
@@ -28,7 +29,7 @@ _LONGEST_TEXT = 2000
 
 @cache
 def _load_fonts() -> None:
-    arcade.load_font(bundled_font("Kenney/Kenney_Mini.ttf"))
+    arcade.load_font(bundled_font("Kenney/Kenney_Pixel.ttf"))
     arcade.load_font(font_for("")[1])
 
 
@@ -80,12 +81,13 @@ class Pen:
             text = "".join(
                 each if each.isprintable() or each == "\n" else " " for each in text[:_LONGEST_TEXT]
             )
+            height = _PIXEL_FONT_SIZE if text.isascii() else _PLAIN_FONT_SIZE
             self._texts[key] = arcade.Text(
                 text if wrap else text.replace("\n", " "),
                 0,
                 0,
                 colour,
-                _PIXEL_FONT_SIZE * size * self.unit * _POINTS_PER_PIXEL,
+                height * size * self.unit * _POINTS_PER_PIXEL,
                 width=wrap and wrap * self.unit,
                 font_name=_PIXEL_FONT if text.isascii() else font_for(text)[0],
                 anchor_x=anchor,
