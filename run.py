@@ -22,7 +22,7 @@ LOG = VENV / "setup.log"
 # What a first word installs beyond the game, and what it runs.
 TOOLS = {
     "pytest": ("dev", ["-m", "pytest"]),
-    "benchmark": ("benchmark", [str(ROOT / "tests" / "benchmarks")]),
+    "benchmark": ("benchmark", ["-m", "tests.benchmarks"]),
 }
 
 
@@ -125,6 +125,8 @@ def main(words: "list[str]") -> int:
     extra, program = "", ["-P", "-m", "engine"]
     if words and words[0] in TOOLS:
         extra, program = TOOLS[words.pop(0)]
+    if extra == "benchmark":
+        os.chdir(ROOT)
     try:
         make_venv()
         install(extra)

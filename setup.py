@@ -19,7 +19,7 @@ def extensions() -> list[Extension]:
         modules: list[Any] = mypycify(
             ["--config-file=", "--ignore-missing-imports", "--follow-imports=silent", *sources],
             group_name=f"engine.{build['group_name']()}",
-            opt_level="2",
+            opt_level="3",
             debug_level="0",
         )
     except SystemExit:
@@ -29,6 +29,9 @@ def extensions() -> list[Extension]:
         module.optional = True
         # A newer compiler's new warning should not cost the compiled build.
         module.extra_compile_args = [arg for arg in module.extra_compile_args if arg != "-Werror"]
+        if sys.platform != "win32":
+            # Lets the compiler inline small functions, which it must not do if they are exported.
+            module.extra_compile_args.append("-fvisibility=hidden")
     return modules
 
 

@@ -439,7 +439,7 @@
  <tile id="296" type="zone">
   <properties>
    <property name="gravity_scale" type="float" value="0.35"/>
-   <property name="jump_scale" type="float" value="0.7"/>
+   <property name="jump_scale" type="float" value="1.2"/>
    <property name="speed_scale" type="float" value="0.6"/>
   </properties>
   <animation>
@@ -452,7 +452,7 @@
  <tile id="300" type="zone">
   <properties>
    <property name="gravity_scale" type="float" value="0.35"/>
-   <property name="jump_scale" type="float" value="0.7"/>
+   <property name="jump_scale" type="float" value="1.2"/>
    <property name="speed_scale" type="float" value="0.6"/>
   </properties>
   <animation>

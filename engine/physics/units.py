@@ -32,7 +32,8 @@ def nearest(value: float) -> int:
 
 def whole_pixels(remainder: i64) -> i64:
     """Return the pixels in a remainder, rounded towards zero so that left mirrors right."""
-    return remainder // PIXEL if remainder >= 0 else -(-remainder // PIXEL)
+    # The shift is all ones for a negative number. A branch here is mispredicted half the time.
+    return (remainder + ((remainder >> 63) & (PIXEL - 1))) // PIXEL
 
 
 def share(value: i64, part: i64, total: i64) -> i64:

@@ -131,7 +131,7 @@ def pictures() -> dict[str, Drawing]:
     return {
         "backdrops/day": _sky("iiCl"),
         "backdrops/dusk": _sky("Pmpfa"),
-        "backdrops/dawn": _sky("Idsgf", stars=40),
+        "backdrops/dawn": _sky("nIIdP", stars=40),
         "backdrops/night": _sky("kndP", stars=160),
         "backdrops/clouds": _clouds("wwl"),
         "backdrops/dusk_clouds": _clouds("cfp"),
@@ -144,7 +144,7 @@ def pictures() -> dict[str, Drawing]:
         "backdrops/far_towers": _towers("dsg", 9),
         "backdrops/towers": _towers("nda", 6),
         "backdrops/far_cavern": _cavern("EEE", 10),
-        "backdrops/cavern": _cavern("nnk", 70),
+        "backdrops/cavern": _cavern("kkk", 70),
         "scenery/tree": _tree(),
         "scenery/bush": _bush(),
         "scenery/pine": outlined(_pine(62, "wDB"), "E")[:-1],
