@@ -49,11 +49,15 @@ _VERTICAL_FIRST: Final = (BOTTOM, TOP, LEFT, RIGHT)
 GAME_OVER: Final = 1
 LEVEL_COMPLETE: Final = 2
 
+ASKED_TICK: Final = 1
+ASKED_BUTTONS: Final = 2
+
 
 class World:
     """A level in play. The same level, rules, seed and buttons always give the same run."""
 
     __slots__ = (
+        "_asked",
         "_book",
         "_broadphase",
         "_each_tick",
@@ -114,6 +118,8 @@ class World:
         self._stepping = False
         self._subject: object = None
         """What a rule is being run for."""
+        self._asked: i64 = 0
+        """Whether anyone has read the tick or the buttons. The route search needs to know."""
         self._populate()
 
     def _populate(self) -> None:
@@ -147,6 +153,7 @@ class World:
     @property
     def tick(self) -> int:
         """How many steps have finished."""
+        self._asked |= ASKED_TICK
         return self._tick
 
     @property
@@ -161,11 +168,13 @@ class World:
     @property
     def buttons(self) -> Button:
         """The buttons held in this tick."""
+        self._asked |= ASKED_BUTTONS
         return EVERY_COMBINATION[self._held]
 
     @property
     def pressed(self) -> Button:
         """The buttons held in this tick and not in the one before."""
+        self._asked |= ASKED_BUTTONS
         return EVERY_COMBINATION[self._pressed]
 
     # One tick.

@@ -124,16 +124,16 @@ def die(world: World, player: Entity, cause: str) -> None:
         if state["lives"] == 0:
             world._emit("game_over", {})
             return
-    state["_respawn_tick"] = world.tick + RESPAWN_TICKS
+    state["_respawn_tick"] = world._tick + RESPAWN_TICKS
 
 
 def come_back(world: World) -> None:
     player = world._player
     if player is None or player._body.alive:
         return
-    due = world.state["_respawn_tick"]
+    due: i64 = int(world.state["_respawn_tick"])
     controller = player._controller
-    if not due or world.tick < due or controller is None:
+    if not due or world._tick < due or controller is None:
         return
     body = player._body
     start = player._fixed
@@ -141,7 +141,7 @@ def come_back(world: World) -> None:
     x: i64 = start[0]
     y: i64 = start[1]
     checkpoint = world.state["checkpoint"]
-    if isinstance(checkpoint, Entity) and world.tick < due + _PATIENCE:
+    if isinstance(checkpoint, Entity) and world._tick < due + _PATIENCE:
         flag = checkpoint._body
         # An odd pixel goes towards the map's middle, so that mirrored maps agree.
         x = (2 * flag.x + flag.width - body.width + (1 if flag.facing > 0 else 0)) >> 1

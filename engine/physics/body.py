@@ -32,16 +32,39 @@ def side_name(side: i64) -> str:
 class Body:
     """A box on whole pixels, with speeds in 256ths of a pixel a second."""
 
+    # Every tick reads these for every body. Declared first, they share a few cache lines.
+    x: i64
+    y: i64
+    width: i64
+    height: i64
+    from_x: i64
+    from_y: i64
+    group: i64
+    active: bool
+    blocked: bool
+    plain: bool
+    on_ground: bool
+    floored: bool
+    vx: i64
+    vy: i64
+    rest_x: i64
+    rest_y: i64
+    gravity: i64
+    clear_left: i64
+    clear_top: i64
+    clear_right: i64
+    clear_bottom: i64
+
     def __init__(self, order: i64, x: i64, y: i64, width: i64, height: i64) -> None:
         # State. `engine.physics.record` saves exactly these.
         self.x = x
         self.y = y
         self.width = width
         self.height = height
-        self.vx: i64 = 0
-        self.vy: i64 = 0
-        self.rest_x: i64 = 0
-        self.rest_y: i64 = 0
+        self.vx = 0
+        self.vy = 0
+        self.rest_x = 0
+        self.rest_y = 0
         self.facing: i64 = 1
         self.solidity: i64 = NOT_SOLID
         self.alive = True
@@ -55,9 +78,9 @@ class Body:
 
         # Traits, fixed at spawn.
         self.order = order
-        self.group: i64 = 0
+        self.group = 0
         self.hits: i64 = 0
-        self.gravity: i64 = 0
+        self.gravity = 0
         self.blocked = True
         self.weighted = False
         """It walks on ground, and feels surfaces and zones."""
@@ -90,10 +113,10 @@ class Body:
         self.asleep = False
 
         # An empty part of the grid around it; see `engine.physics.clearing`.
-        self.clear_left: i64 = 0
-        self.clear_top: i64 = 0
-        self.clear_right: i64 = 0
-        self.clear_bottom: i64 = 0
+        self.clear_left = 0
+        self.clear_top = 0
+        self.clear_right = 0
+        self.clear_bottom = 0
         self.floored = False
 
     def overlaps(self, left: i64, top: i64, right: i64, bottom: i64) -> bool:

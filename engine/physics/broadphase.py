@@ -18,6 +18,7 @@ _HEIGHT: Final = 3
 _SLOT: Final = 4
 _NEXT: Final = 5
 _ROW_STRIDE: Final = 0x9E37
+_NO_PAIRS: Final[list[Pair]] = []
 
 
 class _Layer:
@@ -173,8 +174,8 @@ class Broadphase:
                 wanted |= source.hits
             self._index.build(awake, wanted)
         found = self._found
-        pairs: list[Pair] = []
-        later: list[Pair] | None = None
+        pairs = _NO_PAIRS
+        swept = False
         for source in seekers:
             if not source.active:
                 continue
@@ -190,17 +191,16 @@ class Broadphase:
                 pair = collide(source, target) if target.active and target is not source else None
                 if pair is None:
                     continue
-                if pair.time == 0:
-                    pairs.append(pair)
-                elif later is None:
-                    later = [pair]
-                else:
-                    later.append(pair)
+                if pairs is _NO_PAIRS:
+                    pairs = []
+                pairs.append(pair)
+                swept = swept or pair.time != 0
             found.clear()
-        if later is not None:
-            later.sort(key=_time_of)
-            pairs.extend(later)
-        return pairs
+        if not swept:
+            return pairs
+        later = [pair for pair in pairs if pair.time]
+        later.sort(key=_time_of)
+        return [pair for pair in pairs if not pair.time] + later
 
 
 def _time_of(pair: Pair) -> int:

@@ -11,8 +11,8 @@ from mypy_extensions import i64
 from engine.physics.body import Body
 from engine.physics.grid import Grid
 
-_REACH_X: Final = 4
-_REACH_Y: Final = 2
+_REACH_X: Final = 6
+_REACH_Y: Final = 3
 
 
 def stays_clear(body: Body, dx: i64, dy: i64) -> bool:

@@ -60,7 +60,7 @@ def move_bodies(space: Space, bodies: list[Body]) -> None:
             if body.gravity:
                 _fall(body)
             dx = stride_x(body, body.vx)
-            dy = stride_y(body, body.vy)
+            dy = stride_y(body, body.vy) if body.vy else 0
             if (
                 stays_clear(body, dx, dy)
                 and not watched
@@ -69,7 +69,8 @@ def move_bodies(space: Space, bodies: list[Body]) -> None:
                 body.x += dx
                 body.y += dy
                 body.on_ground = body.y + body.height == body.clear_bottom
-                space.moved(body)
+                if has_solids:
+                    space.moved(body)
             else:
                 _sweep(space, body, dx, dy)
         else:

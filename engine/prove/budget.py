@@ -28,15 +28,18 @@ class Budget:
     def elapsed(self) -> float:
         return time.monotonic() - self._start
 
-    def spend(self, search: Search, others: Iterable[Search] = (), ticks: int = SLICE) -> None:
+    def holds(self, searches: Iterable[Search]) -> bool:
+        return sum(each.memory() for each in searches) <= self._megabytes * 2**20
+
+    def spend(self, search: Search) -> None:
         """Give a pass one turn, or raise OutOfBudgetError."""
         if self.elapsed >= self._seconds:
             raise OutOfBudgetError(f"its {self._seconds:g} s ran out")
-        if sum(each.memory() for each in {search, *others}) > self._megabytes * 2**20:
+        if not self.holds([search]):
             raise OutOfBudgetError(f"its {self._megabytes:g} MB of memory ran out")
         before = search.ticks
         # In small pieces, so that a slow world cannot overrun the clock by much.
-        end = before + ticks
+        end = before + SLICE
         while search.ticks < end and not search.is_done() and self.elapsed < self._seconds:
             search.run(min(end - search.ticks, 2000))
         self.ticks += search.ticks - before

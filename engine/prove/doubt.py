@@ -1,77 +1,100 @@
-"""Sets up the pass that may conclude that there is no route.
+"""The passes that may conclude that there is no route.
 
-A search merges near states, so it could miss a jump that works to the pixel. This pass gives the
-player a little extra to make up for that, and leaves out enemies that cannot help, which would
-otherwise keep it from ever running out of states.
+A search merges near states, so it could miss a jump that works to the pixel. These passes give the
+player a little extra to make up for that. They leave out what moves and cannot help, which would
+otherwise keep them from ever running out of states.
 """
 
 import copy
 
-from engine.game.entity import Entity
 from engine.game.level import Level
 from engine.game.rules import Rules
-from engine.kinds.enemies import stomp_speed
 from engine.kinds.platformer import World
-from engine.physics.cell import HAZARD, ZONE
 from engine.physics.feel import Feel
-from engine.physics.units import PIXEL
+from engine.prove.budget import Budget
+from engine.prove.bystanders import Bystanders
+from engine.prove.explain import Tile
+from engine.prove.keys import Grain
+from engine.prove.search import Search
 
-_EXTRA_SPEED = 1.03
-_PATROL_TICKS = 3600
-_LANDING_TICKS = 20
-
-
-def extra_pixels(level: Level) -> int:
-    return max(level.tile_height // 8, 1)
-
-
-def generous_world(level: Level, rules: Rules, seed: int) -> World:
-    feel = level._feel
-    stronger = copy.copy(level)
-    stronger._feel = Feel(
-        run=int(int(feel.run) * _EXTRA_SPEED),
-        climb=feel.climb,
-        jump_pixels=feel.jump_pixels + extra_pixels(level),
-        gravity=feel.gravity,
-        apex=feel.apex,
-        max_fall=feel.max_fall,
-        coyote=feel.coyote + 1,
-        buffer=feel.buffer,
-        air_jumps=feel.air_jumps,
-        wall_jump=feel.wall_jump,
-        dash=feel.dash,
-    )
-    world = World(stronger, rules, seed)
-    for walker in _useless_walkers(world):
-        world.remove(walker)
-    return world
+_GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
+_EXTRA_SPEED_PERCENT = 3
 
 
-def _useless_walkers(world: World) -> list[Entity]:
-    """Return the walkers that only tread ground from which the player's own jump goes further."""
-    feel = world._feel
-    grid = world._space.grid
-    player = world.player
-    if player is None or any(body.loose for body in world._pantry.roster.solids):
-        return []
-    bounce = stomp_speed(feel) ** 2 // (2 * feel.gravity * PIXEL)
-    useless = [
-        each
-        for each in world.entities()
-        if each.kind == "walker" and each.height + bounce <= feel.jump_pixels
-    ]
-    start = world.snapshot()
-    world.remove(player)
-    for tick in range(_PATROL_TICKS if useless else 0):
-        world.step()
-        if tick >= _LANDING_TICKS and tick % 4 == 0:
-            useless = [
-                each
-                for each in useless
-                if each.on_ground
-                and not grid.covers(
-                    HAZARD | ZONE, each.x, each.y, each.x + each.width, each.y + each.height
-                )
-            ]
-    world.restore(start)
-    return useless
+class Doubt:
+    def __init__(
+        self, level: Level, rules: Rules, seed: int, own_rules: bool, reached: set[Tile]
+    ) -> None:
+        """`reached` is where the player is known to get to, and may go on growing."""
+        self._level, self._rules, self._seed, self._own_rules = level, rules, seed, own_rules
+        self._reached = reached
+        self._tiles: set[Tile] = set()
+        self._extra_pixels = max(level.tile_height // 8, 1)
+        self._stage = 0
+        self._search: Search | None = None
+        self._bystanders: Bystanders | None = None
+        self._left_out: set[int] = set()
+        self.is_open = True
+        self.is_certain = False
+        self.got_through = False
+
+    def searches(self) -> list[Search]:
+        return [self._search] if self._search else []
+
+    def abandon(self) -> None:
+        self._search, self.is_open = None, False
+
+    def take_turn(self, budget: Budget) -> None:
+        if not self.is_open:
+            return
+        search = self._search = self._search or self._begin()
+        budget.spend(search)
+        if search.finish is not None:
+            self.got_through = True
+            self.abandon()
+        elif search.is_exhausted():
+            self._search = None
+            self._tiles |= search.tiles
+            # If the pass came near something that it had left out, it has to be run again.
+            self._stage += self._left_out <= self._harmless()
+            self.is_certain = self._stage == len(_GRAINS)
+
+    def reason(self) -> str:
+        grain = _GRAINS[-1]
+        return (
+            f"the search ran out of states with buttons held {grain.ticks} ticks and places told "
+            f"apart to {max(self._level.tile_width // grain.parts, 1)} px, even for a player who "
+            f"jumps {self._extra_pixels} px higher and runs {_EXTRA_SPEED_PERCENT}% faster"
+        )
+
+    def _harmless(self) -> set[int]:
+        if self._own_rules:
+            return set()
+        self._bystanders = self._bystanders or Bystanders(self._generous_world())
+        return self._bystanders.given(self._reached | self._tiles)
+
+    def _begin(self) -> Search:
+        world = self._generous_world()
+        self._left_out = self._harmless()
+        for entity in world.entities():
+            if entity._body.order in self._left_out:
+                world.remove(entity)
+        return Search(world, _GRAINS[self._stage], self._own_rules, True)
+
+    def _generous_world(self) -> World:
+        feel = self._level._feel
+        stronger = copy.copy(self._level)
+        stronger._feel = Feel(
+            run=feel.run * (100 + _EXTRA_SPEED_PERCENT) // 100,
+            climb=feel.climb,
+            jump_pixels=feel.jump_pixels + self._extra_pixels,
+            gravity=feel.gravity,
+            apex=feel.apex,
+            max_fall=feel.max_fall,
+            coyote=feel.coyote + 1,
+            buffer=feel.buffer,
+            air_jumps=feel.air_jumps,
+            wall_jump=feel.wall_jump,
+            dash=feel.dash,
+        )
+        return World(stronger, self._rules, self._seed)

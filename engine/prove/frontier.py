@@ -53,6 +53,10 @@ class Frontier:
         place.nodes.append(node)
         self.size += 1
 
+    def waiting_in(self, place_key: i64) -> int:
+        place = self._places.get(place_key)
+        return 0 if place is None else len(place.nodes)
+
     def pop(self) -> Node:
         while not self._by_visits[self._least]:
             self._least += 1

@@ -1,11 +1,12 @@
 """Decides which states of a world the search treats as the same."""
 
+import zlib
 from typing import Final
 
 from mypy_extensions import i64
 
 from engine.game.entity import Entity, owner
-from engine.game.world import World
+from engine.game.world import ASKED_BUTTONS, ASKED_TICK, World
 from engine.kinds.enemies import Gun
 from engine.kinds.route import Route
 from engine.physics.body import Body
@@ -17,6 +18,7 @@ _MULTIPLIER: Final = 1_000_003
 _NEAR_TILES: Final = 5
 _NEAR_PATH_TILES: Final = 8
 _SMALL_NUMBER: Final = 8
+_COUNTED_ELSEWHERE: Final = ("checkpoint", "_travelled", "_timer", "_ticks")
 
 
 def mix(total: i64, value: i64) -> i64:
@@ -69,6 +71,8 @@ class Keys:
         self.restless = False
         """Something near the player moves by itself, so waiting may help."""
         self.threatened = False
+        self.has_target = False
+        """Under a game's own rules, there is something that a shot can hit."""
 
     def column(self) -> i64:
         return (self.body.x + (self.body.width >> 1)) // self.tile_width
@@ -86,7 +90,7 @@ class Keys:
         self.progress = len(world._state.get("keys", ())) if not self.own_rules else 0
         self.phase = 0
         self.restless = self.own_rules
-        self.threatened = False
+        self.threatened = self.has_target = False
         world._pantry.admit()
         for body in world._pantry.roster.awake:
             if body is not self.body:
@@ -120,6 +124,8 @@ class Keys:
             key = mix(key, (controller.coyote + ticks - 1) // ticks)
         if feel.dash:
             key = mix(mix(key, 1 if controller.can_dash else 0), (controller.dash_wait + 5) // 6)
+        if self.world._asked & ASKED_BUTTONS:
+            key = mix(key, self.world._held)
         if self.exact:
             key = mix(mix(key, controller.buffer), self.world._held & KEY_JUMP)
         return key
@@ -187,31 +193,48 @@ class Keys:
         return self.body.overlaps(left - across, top - along, right + across, bottom + along)
 
     def _add_own_state(self) -> None:
-        """A game's own rules may hang anything on state or the clock, so both tell states apart."""
+        """A game's own rules may hang anything on state, chance or the clock."""
         world = self.world
-        self._add_values(world._state)
-        for entity in world._ledger.entities:
-            if entity._body.alive and entity is not self.player:
-                self._add_values(entity._values())
-        taken: i64 = 0
-        for body in world._pantry._taken:
-            taken += 0 if owner(body)._kind.name == "coin" else mix(body.order + 1, 0) % 65521
-        self.progress = mix(self.progress, taken)
-        self.state = mix(self.state, world._tick // (4 * self.grain.ticks))
-
-    def _add_values(self, values: dict[str, object]) -> None:
-        for name, value in values.items():
-            if name == "checkpoint" or name.startswith("_"):
+        shot = world._kinds.get("shot")
+        self._add_values(world._state, True)
+        still: i64 = 0
+        for body in world._pantry.bodies():
+            entity = owner(body)
+            if entity._kind.name == "coin":
                 continue
-            if isinstance(value, int):
-                self.state = mix(self.state, value % _PRIME)
-                # Large numbers are usually timers and scores, and would make every tick novel.
-                if isinstance(value, bool) or (
-                    values is self.world._state and 0 <= value <= _SMALL_NUMBER
-                ):
-                    self.progress = mix(self.progress, value)
-            elif isinstance(value, (str, tuple)):
-                self.progress = mix(self.progress, len(value))
+            self._add_values(entity._values(), False)
+            self.has_target = self.has_target or (shot is not None and shot.hits & body.group != 0)
+            if body.gravity == 0 and body.vx == 0 and body.vy == 0 and not body.steered:
+                still += 1
+                self.state = mix(mix(self.state, body.x // self.across), body.y // self.along)
+        self.progress = mix(self.progress, still)
+        self.state = mix(self.state, world._random % _PRIME)
+        if world._asked & ASKED_TICK:
+            self.state = mix(self.state, world._tick // (4 * self.grain.ticks))
+
+    def _add_values(self, values: dict[str, object], of_world: bool) -> None:
+        for name, value in values.items():
+            if name in _COUNTED_ELSEWHERE:
+                continue
+            number = _number(value)
+            self.state = mix(self.state, number)
+            # Other numbers are usually timers and scores, and would make every tick novel.
+            if isinstance(value, (bool, str, tuple)) or (of_world and number <= _SMALL_NUMBER):
+                self.progress = mix(self.progress, number)
+
+
+def _number(value: object) -> i64:
+    """Return a state value as a number that is the same in every process."""
+    if isinstance(value, (int, float)):
+        return hash(value) % _PRIME
+    if isinstance(value, str):
+        return zlib.crc32(value.encode("utf-8", "replace"))
+    if isinstance(value, tuple):
+        total: i64 = 1
+        for item in value:
+            total = mix(total, _number(item))
+        return total
+    return value._body.order + 1 if isinstance(value, Entity) else 0
 
 
 def _cycle(entity: Entity) -> i64:

@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from engine.game.world import ASKED_BUTTONS
 from engine.physics.cell import HAZARD, LADDER, SOLID
 from engine.physics.controller import (
     CLIMBING,
@@ -40,20 +41,23 @@ def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:
     body = keys.body
     feel = controller.feel
     held = keys.world._held
+    heeded = keys.world._asked & ASKED_BUTTONS != 0  # By a game's own rules.
     jump = can_jump(controller) or (controller.jumping and held & KEY_JUMP != 0)
-    if jump or keys.exact:
+    if jump or keys.exact or heeded:
         extras.append(KEY_JUMP)
     ladder = _is_by(keys, LADDER, 1)
-    if ladder or keys.own_rules:
+    if ladder or heeded:
         extras.append(KEY_UP)
     crouched = body.height != controller.stand_height
-    if ladder or crouched or keys.own_rules or (body.on_ground and _may_duck(keys)):
+    if ladder or crouched or heeded or (body.on_ground and _may_duck(keys)):
         extras.append(KEY_DOWN)
         if crouched and jump and keys.grain.thorough:
             extras.append(KEY_DOWN | KEY_JUMP)
-    if feel.dash and (controller.can_dash or body.on_ground) and controller.dash_wait <= 1:
+    if heeded or (
+        feel.dash and (controller.can_dash or body.on_ground) and controller.dash_wait <= 1
+    ):
         extras.append(KEY_DASH)
-    if keys.own_rules or (keys.threatened and keys.grain.thorough):
+    if heeded or ((keys.threatened or keys.has_target) and keys.grain.thorough):
         extras.append(KEY_ACTION)
 
 

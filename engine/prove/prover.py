@@ -13,12 +13,12 @@ from engine.kinds.platformer import World, platformer_rules
 from engine.project.loading import load_level, load_rules
 from engine.prove import explain
 from engine.prove.budget import Budget, OutOfBudgetError
-from engine.prove.doubt import extra_pixels, generous_world
+from engine.prove.doubt import Doubt
 from engine.prove.explain import Tile, tile_of
 from engine.prove.flood import flood, is_reached
 from engine.prove.frontier import inputs_of
 from engine.prove.keys import Grain
-from engine.prove.search import ITEMS, Search
+from engine.prove.search import ITEMS, QUEUE_LIMIT, Search
 from engine.prove.survey import Survey, signature
 from engine.prove.tidy import tidy
 
@@ -34,7 +34,6 @@ _FINDING = (
 )
 _JOINS_AT_TURN = (0, 60, 300, 2000)
 """When each finer pass starts, if the coarser ones have not run out of states by then."""
-_DOUBTING = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
 _DOUBT_FROM_TURN = 30
 
 
@@ -115,7 +114,7 @@ class _Prover:
                 proof.reason = f"the search stopped because {str(stop) or 'it was interrupted'}"
                 if self.near_miss:
                     proof.reason += (
-                        "; a slightly stronger player with no walkers about does get through"
+                        "; a slightly stronger player, with fewer enemies about, does get through"
                     )
         if proof.verdict != COMPLETABLE and (
             pair := explain.closest_approach(self.fresh, proof.reached)
@@ -146,51 +145,38 @@ class _Prover:
         search = Search(World(self.level, self.rules, self.seed), grain, self.own_rules, False)
         self.proof.reached |= search.tiles
         search.tiles, search.touched = self.proof.reached, self.touched
+        search.queue_limit = QUEUE_LIMIT
         return search
 
-    def _doubting_pass(self, stage: int) -> Search:
-        return Search(
-            generous_world(self.level, self.rules, self.seed), _DOUBTING[stage], False, True
-        )
-
     def _search(self) -> None:
+        """Give turns to passes that look for a route, ever finer, and to one that doubts."""
+        doubt = Doubt(self.level, self.rules, self.seed, self.own_rules, self.proof.reached)
         finding: list[Search] = []
-        started = turn = stage = 0
-        doubting: Search | None = None
-        may_doubt = not self.own_rules
+        started = turn = 0
         while True:
             if started < len(_FINDING) and (not finding or turn >= _JOINS_AT_TURN[started]):
                 finding.append(self._pass(_FINDING[started]))
                 started += 1
-            if may_doubt and doubting is None and (started > 1 or turn >= _DOUBT_FROM_TURN):
-                doubting = self._doubting_pass(stage)
-            everyone = [*finding, doubting] if doubting else finding
-            for search in everyone:
-                self.budget.spend(search, everyone)
-                if search.finish is not None and search is not doubting:
+            if not self.budget.holds([*finding, *doubt.searches()]):
+                doubt.abandon()
+                if not self.budget.holds(finding):
+                    del finding[:-1]
+            for search in finding:
+                self.budget.spend(search)
+                if search.finish is not None:
                     self._accept(inputs_of(search.finish))
                     return
             finding = [search for search in finding if not search.is_exhausted()]
-            if doubting and doubting.finish is not None:
-                doubting, may_doubt, self.near_miss = None, False, True
-            elif doubting and doubting.is_exhausted():
-                doubting, stage = None, stage + 1
-            if stage == len(_DOUBTING) or (started == len(_FINDING) and not finding):
-                self._give_up(exact=stage < len(_DOUBTING))
+            if started > 1 or turn >= _DOUBT_FROM_TURN:
+                doubt.take_turn(self.budget)
+                self.near_miss = doubt.got_through
+            if doubt.is_certain:
+                self.proof.verdict, self.proof.certainty = NO_ROUTE, "strong evidence"
+                self.proof.reason = f"{doubt.reason()}, which is strong evidence"
                 return
+            if started == len(_FINDING) and not finding and not doubt.is_open:
+                raise OutOfBudgetError("it has nothing left to try")
             turn += 1
-
-    def _give_up(self, exact: bool) -> None:
-        grain = _DOUBTING[-1]
-        how = "with buttons changed on any tick and places told apart to a fraction of a pixel"
-        if not exact:
-            how = (
-                f"with buttons held {grain.ticks} ticks and places told apart to "
-                f"{max(self.level.tile_width // grain.parts, 1)} px, even for a player who jumps "
-                f"{extra_pixels(self.level)} px higher and runs 3% faster"
-            )
-        self.proof.verdict, self.proof.certainty = NO_ROUTE, "strong evidence"
-        self.proof.reason = f"the search ran out of states {how}, which is strong evidence"
 
     def _accept(self, inputs: bytes) -> None:
         if self._report_if_sound(inputs):

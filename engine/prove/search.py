@@ -15,6 +15,8 @@ from engine.prove.moves import can_jump, moves_from
 _LONGEST_LEAP: Final = 300
 _LONGEST_RUN_UP: Final = 24
 _LONG_WAIT: Final = 30
+QUEUE_LIMIT: Final = 24
+"""Enough for a pass that looks for a way, and need not show that there is none."""
 ITEMS: Final = ("coin", "key", "checkpoint")
 
 # Sizes in bytes, measured on CPython 3.11, for keeping within a memory budget.
@@ -40,6 +42,8 @@ class Search:
         self.ticks: i64 = 0
         self.finish: Step | None = None
         """The last step of the first route found."""
+        self.queue_limit = 0
+        """Past this many waiting in one place, a new state is let go. 0 keeps them all."""
         self.stops_at_exit = True
         self.stops_at_death = False
         self.died = False
@@ -52,6 +56,9 @@ class Search:
         """Places known to lead out. Standing in one sets `sheltered`."""
         self.sheltered = False
         self._step: Step | None = None
+        self._column = self.keys.column()
+        self._row = self.keys.row()
+        self.tiles.add((self._column, self._row))
         self._keep()
 
     def is_exhausted(self) -> bool:
@@ -160,7 +167,16 @@ class Search:
             self._step = Step(step, buttons, 1)
         self.ticks += 1
         events = self.world.step(buttons)
+        self._note_tile()
         return len(events) == 0 or self._heed(events)
+
+    def _note_tile(self) -> None:
+        column = self.keys.column()
+        row = self.keys.row()
+        if column != self._column or row != self._row:
+            self._column = column
+            self._row = row
+            self.tiles.add((column, row))
 
     def _heed(self, events: list[Event]) -> bool:
         complete = False
@@ -176,7 +192,6 @@ class Search:
             if event.name in ITEMS and "x" in event.data:
                 self.touched.add((event.name, event.data["x"], event.data.get("y", 0)))
         if complete:
-            self.tiles.add((self.keys.column(), self.keys.row()))
             if self.finish is None:
                 self.finish = self._step
         return not complete
@@ -188,11 +203,15 @@ class Search:
         keys.read()
         if keys.state in self.seen:
             return
-        self.seen.add(keys.state)
         place = keys.place()
+        if (
+            self.queue_limit
+            and self.frontier.waiting_in(mix(place, keys.phase)) >= self.queue_limit
+        ):
+            return
+        self.seen.add(keys.state)
         snapshot = self.world.snapshot()
         self.frontier.push(mix(place, keys.phase), Node(snapshot, self._step))
-        self.tiles.add((keys.column(), keys.row()))
         if self.body.on_ground:
             self.sheltered = self.sheltered or place in self.havens
             if self.footholds is not None and place not in self.footholds:

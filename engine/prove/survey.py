@@ -5,7 +5,7 @@ from engine.game.world import World
 from engine.prove.budget import Budget
 from engine.prove.explain import Tile
 from engine.prove.keys import Grain
-from engine.prove.search import ITEMS, Search
+from engine.prove.search import ITEMS, QUEUE_LIMIT, Search
 
 _GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
 _PATIENCE = 40
@@ -34,7 +34,7 @@ class Survey:
     def _explore(self, grain: Grain, for_items: bool) -> Search:
         self._world.restore(self._start)
         search = Search(self._world, grain, self._own_rules, False)
-        search.stops_at_exit = False
+        search.stops_at_exit, search.queue_limit = False, QUEUE_LIMIT
         search.footholds = None if for_items else {}
         search.touched, search.tiles = self.touched, self.tiles
         idle = 0

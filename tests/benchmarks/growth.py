@@ -51,7 +51,9 @@ def bytes_a_body():
 def _body_count():
     costs = medians(
         {
-            count: timed(on_tilestep.boxes(scenes.drifters(count, side_for(count)), side_for(count)))
+            count: timed(
+                on_tilestep.boxes(scenes.drifters(count, side_for(count)), side_for(count))
+            )
             for count in (1000, 100_000)
         }
     )

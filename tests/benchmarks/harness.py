@@ -96,7 +96,11 @@ def duration(seconds):
 
 def show(label, value, unit="", *, at_least=None, at_most=None):
     """Print a row. A number is judged against its target, if it has one."""
-    text = value if isinstance(value, str) else f"{value:,.{2 if abs(value) < 100 else 0}f} {unit}"
+    text = (
+        value
+        if isinstance(value, str)
+        else f"{value:,.{2 * (isinstance(value, float) and value < 100)}f} {unit}"
+    )
     target = ""
     if at_least is not None or at_most is not None:
         met = value >= at_least if at_most is None else value <= at_most

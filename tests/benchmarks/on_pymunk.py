@@ -78,7 +78,12 @@ def walkers():
 def boxes(drifters=None, side=3200, pairs=None):
     space = pymunk.Space()
     far = side + TILE
-    for wall in [(-TILE, 0, 0, side), (side, 0, far, side), (0, -TILE, side, 0), (0, side, side, far)]:
+    for wall in [
+        (-TILE, 0, 0, side),
+        (side, 0, far, side),
+        (0, -TILE, side, 0),
+        (0, side, side, far),
+    ]:
         _wall(space, *wall, 1)
     numbers = {}
     for number, (x, y, vx, vy, is_shot) in enumerate(drifters or scenes.drifters(10_000, side)):

@@ -36,6 +36,8 @@ def run():
         ours, plain = costs.pop("Tilestep"), costs.pop("uncompiled")
         show(f"{label}: a tick", duration(ours))
         for name, cost in costs.items():
-            show(f"{label}: {name} ({duration(cost)})", cost / ours, "x", at_least=targets.get(name))
+            show(
+                f"{label}: {name} ({duration(cost)})", cost / ours, "x", at_least=targets.get(name)
+            )
         lead = costs["arcade"] / plain
         show(f"{label}: arcade, beside uncompiled ({duration(plain)})", lead, "x", at_least=1)
