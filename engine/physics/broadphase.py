@@ -8,7 +8,7 @@ from mypy_extensions import i32, i64
 from engine.physics.body import Body, insert_in_order
 from engine.physics.collider import Pair, collide, overlap_by_edges
 
-_FINEST_SHIFT: Final = 4
+_FINEST_SHIFT: Final = 5
 _FEW_SEEKERS: Final = 4
 """Up to this many seekers, reading every body for each is faster than building an index."""
 
@@ -107,11 +107,16 @@ def _touches(entries: vec[i32], at: i64, left: i64, top: i64, width: i64, height
 
 def _swept(body: Body) -> tuple[i64, i64, i64, i64]:
     """Return the left, top, width and height of all that a body crossed this tick."""
-    left = min(body.x, body.from_x)
-    top = min(body.y, body.from_y)
-    width = max(body.x, body.from_x) - left + body.width
-    height = max(body.y, body.from_y) - top + body.height
-    return (left, top, width, height)
+    dx = body.x - body.from_x
+    dy = body.y - body.from_y
+    back = dx & (dx >> 63)  # min(dx, 0), with no branch.
+    up = dy & (dy >> 63)
+    return (
+        body.from_x + back,
+        body.from_y + up,
+        body.width + dx - 2 * back,
+        body.height + dy - 2 * up,
+    )
 
 
 class Index:
@@ -133,7 +138,7 @@ class Index:
                 continue
             left, top, width, height = _swept(body)
             shift: i64 = _FINEST_SHIFT
-            while (max(width, height) - 1) >> shift:
+            while ((width - 1) | (height - 1)) >> shift:
                 shift += 2
             if layer.group != body.group or layer.shift != shift:
                 layer = self._layer(body.group, shift)

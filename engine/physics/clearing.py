@@ -17,16 +17,14 @@ _REACH_Y: Final = 3
 
 def stays_clear(body: Body, dx: i64, dy: i64) -> bool:
     """Is this move wholly through empty space, either in the air or along plain floor?"""
-    x = body.x
-    y = body.y
-    if x + min(dx, 0) <= body.clear_left or x + max(dx, 0) + body.width >= body.clear_right:
+    # Each of these is negative while that edge is inside, so `&` tests them all with no branch.
+    left = body.clear_left - body.x
+    right = body.x + body.width - body.clear_right
+    top = body.clear_top - body.y - 1
+    feet = body.y + body.height - body.clear_bottom
+    if left & (left - dx) & right & (right + dx) & top & (top - dy) & (feet - 1) >= 0:
         return False
-    if y + min(dy, 0) < body.clear_top:
-        return False
-    feet = y + body.height
-    if feet + dy < body.clear_bottom:
-        return feet <= body.clear_bottom
-    return body.floored and feet == body.clear_bottom and dy == 0 and body.vy == 0
+    return feet + dy < 0 or (body.floored and feet == 0 and dy == 0 and body.vy == 0)
 
 
 def find_clearing(grid: Grid, body: Body) -> None:

@@ -74,7 +74,9 @@ def crossing(start: i64, size: i64, extent: i64, distance: i64) -> tuple[i64, i6
 def _time(gap: i64, distance: i64) -> i64:
     if gap < 0:
         return -1
-    return _NEVER if gap > distance else gap * END_OF_TICK // distance
+    if gap > distance:
+        return _NEVER
+    return gap * END_OF_TICK // distance
 
 
 def _shallowest_side(source: Body, target: Body, x: i64, y: i64) -> i64:

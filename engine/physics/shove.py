@@ -26,7 +26,7 @@ def way_ahead(space: Space, body: Body, direction: i64, grounded: bool) -> i64:
     x = body.x + direction
     reach: i64 = 0
     if body.weighted:
-        reach = space.step_height if grounded else AIR_STEP
+        reach = space.step_height if grounded else i64(AIR_STEP)
     if not space.obstructed(body, x, body.y):
         return _rise_onto_one_way(space, body, direction, reach)
     for rise in range(1, reach + 1):
@@ -87,7 +87,7 @@ def step_x(space: Space, body: Body, direction: i64, grounded: bool, push: bool)
 
 def _drop_to_ground(space: Space, body: Body) -> i64:
     drop = space.room_y(body, space.step_height + 1)
-    return drop if drop <= space.step_height else 0
+    return drop if drop <= space.step_height else i64(0)
 
 
 def _step_loose(

@@ -60,7 +60,7 @@ def move_bodies(space: Space, bodies: list[Body]) -> None:
             if body.gravity:
                 _fall(body)
             dx = stride_x(body, body.vx)
-            dy = stride_y(body, body.vy) if body.vy else 0
+            dy = stride_y(body, body.vy)
             if (
                 stays_clear(body, dx, dy)
                 and not watched
@@ -251,7 +251,7 @@ def _is_open(space: Space, body: Body, distance: i64, grounded: bool) -> bool:
         return False
     if not grounded:
         return True
-    first_column, row, end_column, _ = grid.span(left, feet, right, feet + 1)
+    first_column, row, end_column, _end_row = grid.span(left, feet, right, feet + 1)
     return (
         first_column < end_column
         and feet == grid.top + row * grid.cell_height

@@ -12,6 +12,8 @@ ONE: Final = 256
 PIXEL: Final = 15360
 """A pixel in remainder units. A speed adds itself to a remainder once a tick."""
 
+_PER_PIXEL: Final = (1 << 40) // PIXEL + 1
+
 MAX_SPEED: Final = 15_360_000
 """60,000 pixels a second."""
 
@@ -32,8 +34,9 @@ def nearest(value: float) -> int:
 
 def whole_pixels(remainder: i64) -> i64:
     """Return the pixels in a remainder, rounded towards zero so that left mirrors right."""
-    # The shift is all ones for a negative number. A branch here is mispredicted half the time.
-    return (remainder + ((remainder >> 63) & (PIXEL - 1))) // PIXEL
+    # Multiplying by the reciprocal rounds down, and `>> 63` is -1 for a negative number. This is
+    # exact for any remainder that a speed can make, and has no branch to mispredict.
+    return ((remainder * _PER_PIXEL) >> 40) - (remainder >> 63)
 
 
 def share(value: i64, part: i64, total: i64) -> i64:

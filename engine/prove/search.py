@@ -191,9 +191,8 @@ class Search:
         for event in events:
             if event.name in ITEMS and "x" in event.data:
                 self.touched.add((event.name, event.data["x"], event.data.get("y", 0)))
-        if complete:
-            if self.finish is None:
-                self.finish = self._step
+        if complete and self.finish is None:
+            self.finish = self._step
         return not complete
 
     def _keep(self) -> None:

@@ -53,7 +53,7 @@ def one_screen(fault, walker=False):
     middle, ground = {
         "pit": ([*[_column(2)] * 3, *[_column(0)] * 9], 2),
         "ledge": ([_column(2)] * 12, 6),
-        "door": ([*[_column(2)] * 11, _column(2, "D.").replace(".", "#", 24)], 2),
+        "door": ([*[_column(2)] * 11, _column(2, "D.").replace(".", "#", 26)], 2),
     }[fault]
     columns = [*near, *middle, *[_column(ground)] * 5, _column(ground, "E")]
     return level_from_text(_art([column[15:] for column in columns]))
