@@ -215,7 +215,7 @@ class World:
             move_platforms(space, roster.solids)
         move_bodies(space, roster.awake)
         space.changed = True
-        if roster.seekers or self._pairs:
+        if roster.hits & (roster.groups | pantry.shelf.groups) or self._pairs:
             self._pairs = self._broadphase.pairs(roster.awake, roster.seekers, pantry.shelf.index)
             self._solve(self._pairs)
         # After the solver, so that a shot hits what stands before a wall and only then the wall.

@@ -45,6 +45,8 @@ class Body:
     plain: bool
     on_ground: bool
     floored: bool
+    alive: bool
+    listed: bool
     vx: i64
     vy: i64
     rest_x: i64
@@ -54,9 +56,11 @@ class Body:
     clear_top: i64
     clear_right: i64
     clear_bottom: i64
+    facing: i64
+    solidity: i64
 
     def __init__(self, order: i64, x: i64, y: i64, width: i64, height: i64) -> None:
-        # State. `engine.physics.record` saves exactly these.
+        # State. `engine.physics.record` saves all of it but the width, which never changes.
         self.x = x
         self.y = y
         self.width = width
@@ -65,8 +69,8 @@ class Body:
         self.vy = 0
         self.rest_x = 0
         self.rest_y = 0
-        self.facing: i64 = 1
-        self.solidity: i64 = NOT_SOLID
+        self.facing = 1
+        self.solidity = NOT_SOLID
         self.alive = True
         self.on_ground = False
         self.outside = False

@@ -25,7 +25,11 @@ class Roster:
         seekers: list[Body] = []
         ticking: list[Body] = []
         solids: list[Body] = []
+        groups: i64 = 0
+        hits: i64 = 0
         for body in awake:
+            groups |= body.group
+            hits |= body.hits
             if body.hits:
                 seekers.append(body)
             if body.ticking:
@@ -33,6 +37,8 @@ class Roster:
             if body.structural:
                 solids.append(body)
         self.awake = awake
+        self.groups = groups
+        self.hits = hits
         self.seekers = seekers
         self.ticking = ticking
         self.solids = solids
@@ -48,10 +54,11 @@ class Shelf:
         self.bodies = bodies
         self.record = Record(bodies)
         self.index = index
+        self.groups = Roster(bodies).groups
 
     def put_back(self, slot: i64) -> None:
         body = self.bodies[slot]
-        self.record.load(slot, body)
+        self.record.load(self.bodies, slot, slot + 1)
         body.shelf_slot = slot
         body.asleep = True
         body.listed = False
@@ -196,12 +203,7 @@ class Pantry:
                 _forget(body)
             self._newborn = []
         self._load_shelf(stock)
-        awake = stock.roster.awake
-        record = stock.record
-        for slot in range(i64(len(awake))):
-            body = awake[slot]
-            record.load(slot, body)
-            body.listed = True
+        stock.record.load(stock.roster.awake, 0, len(stock.roster.awake))
         self.spawned = stock.spawned
         self._use(stock.roster, True)
 

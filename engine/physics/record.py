@@ -7,8 +7,9 @@ from mypy_extensions import i64
 
 from engine.physics.body import Body
 from engine.physics.cell import Surface, Zone
+from engine.physics.units import PIXEL
 
-WORDS: Final = 4
+WORDS: Final = 3
 
 _HALF: Final = 1 << 31
 _LOW: Final = (1 << 32) - 1
@@ -31,7 +32,7 @@ def _low(word: i64) -> i64:
 
 
 class Record:
-    """Four words for each body, and links for the few that are not plain."""
+    """Three words for each body, and links for the few that are not plain."""
 
     def __init__(self, bodies: list[Body]) -> None:
         count: i64 = len(bodies)
@@ -54,39 +55,43 @@ class Record:
             at = slot * WORDS
             words[at] = _pack(body.x, body.y)
             words[at + 1] = _pack(body.vx, body.vy)
-            words[at + 2] = _pack(body.rest_x, body.rest_y)
-            words[at + 3] = _pack(body.width, (body.height << _FLAG_BITS) | flags)
+            words[at + 2] = _pack(
+                (body.rest_x << 16) + body.rest_y + PIXEL, (body.height << _FLAG_BITS) | flags
+            )
         self.words = words
         self.links = links
 
-    def load(self, slot: i64, body: Body) -> None:
-        """Put a body back as it was recorded."""
+    def load(self, bodies: list[Body], first: i64, end: i64) -> None:
+        """Put a run of the recorded bodies back as they were."""
         words = self.words
-        at = slot * WORDS
-        place = words[at]
-        speed = words[at + 1]
-        rest = words[at + 2]
-        size = words[at + 3]
-        flags = _low(size)
-        body.x = body.from_x = place >> 32
-        body.y = body.from_y = _low(place)
-        body.vx = speed >> 32
-        body.vy = _low(speed)
-        body.rest_x = rest >> 32
-        body.rest_y = _low(rest)
-        body.width = size >> 32
-        body.height = flags >> _FLAG_BITS
-        body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
-        body.facing = 1 if flags & _FACING_RIGHT else -1
-        body.alive = body.active = flags & _ALIVE != 0
-        body.on_ground = flags & _ON_GROUND != 0
-        plain = flags & _PLAIN != 0
-        if plain and body.plain:
-            return
-        body.plain = plain
-        body.outside = flags & _OUTSIDE != 0
-        body.stuck = flags & _STUCK != 0
-        body.support, body.surface, body.zone = (None, None, None) if plain else self.links[slot]
+        for slot in range(first, end):
+            body = bodies[slot]
+            at = slot * WORDS
+            place = words[at]
+            speed = words[at + 1]
+            rest = words[at + 2]
+            flags = _low(rest)
+            body.x = body.from_x = place >> 32
+            body.y = body.from_y = _low(place)
+            body.vx = speed >> 32
+            body.vy = _low(speed)
+            body.rest_x = rest >> 48
+            body.rest_y = ((rest >> 32) & 0xFFFF) - PIXEL
+            body.height = flags >> _FLAG_BITS
+            body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
+            body.facing = 1 if flags & _FACING_RIGHT else -1
+            body.alive = body.active = flags & _ALIVE != 0
+            body.on_ground = flags & _ON_GROUND != 0
+            plain = flags & _PLAIN != 0
+            body.listed = True
+            if plain and body.plain:
+                continue
+            body.plain = plain
+            body.outside = flags & _OUTSIDE != 0
+            body.stuck = flags & _STUCK != 0
+            body.support, body.surface, body.zone = (
+                (None, None, None) if plain else self.links[slot]
+            )
 
     def describe(self) -> str:
         """Return text that is equal for two records exactly when their states are."""

@@ -3,7 +3,7 @@
 from tests.benchmarks import on_arcade, on_pygame, on_pymunk, on_tilestep, scenes
 from tests.benchmarks.harness import duration, medians, show, timed, uncompiled
 
-_CONTENDERS = {
+CONTENDERS = {
     "Tilestep": on_tilestep,
     "arcade": on_arcade,
     "pymunk": on_pymunk,
@@ -19,8 +19,8 @@ _WORK = {
 def _check_pairs():
     """The boxes are held still for this, because only Tilestep sweeps them."""
     still = [(x, y, 0, 0, is_shot) for x, y, _, _, is_shot in scenes.drifters(10_000, 3200)]
-    found = {name: set() for name in _CONTENDERS}
-    for name, module in _CONTENDERS.items():
+    found = {name: set() for name in CONTENDERS}
+    for name, module in CONTENDERS.items():
         module.boxes(still, pairs=found[name])(1)
     for name, pairs in found.items():
         assert pairs == found["Tilestep"], f"{name} differs on {pairs ^ found['Tilestep']}"
@@ -31,7 +31,7 @@ def run():
     _check_pairs()
     for work, (label, targets) in _WORK.items():
         with uncompiled(getattr(on_tilestep, work)) as plain:
-            turns = {name: timed(getattr(module, work)()) for name, module in _CONTENDERS.items()}
+            turns = {name: timed(getattr(module, work)()) for name, module in CONTENDERS.items()}
             costs = medians(turns | {"uncompiled": plain})
         ours, plain = costs.pop("Tilestep"), costs.pop("uncompiled")
         show(f"{label}: a tick", duration(ours))

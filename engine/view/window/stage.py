@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 import arcade
 import numpy as np
 from arcade import gl
-from numpy.typing import NDArray
 from PIL import Image
 
 from engine.game.shapes import Box
@@ -56,9 +55,7 @@ class Stage:
         self._in_view = 0
         for plane in scenery.behind:
             self.draw_plane(plane, view)
-        rows = self.scene.entities(view, lag)
-        if len(rows):
-            self._draw_entities(rows, view)
+        self.draw_entities(view, lag)
         for plane in scenery.in_front:
             self.draw_plane(plane, view)
         self._hide_surroundings(view)
@@ -107,7 +104,10 @@ class Stage:
             )
         return chunk.phases[phase]
 
-    def _draw_entities(self, rows: NDArray[np.int32], view: Box) -> None:
+    def draw_entities(self, view: Box, lag: float) -> None:
+        rows = self.scene.entities(view, lag)
+        if not len(rows):
+            return
         images = self.scene.wardrobe.images
         if self._atlas is None or len(self._parts) != 2 * len(images):
             self._atlas = self._pack(images)
