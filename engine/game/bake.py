@@ -175,7 +175,7 @@ class Baker:
         for start in range(0, keys.shape[0], band_rows):
             band = keys[start : start + band_rows]
             ids = self._ids[row + start :, column:][: band.shape[0], : band.shape[1]]
-            used = band != 0
+            used = np.divmod(np.flatnonzero(band != 0), band.shape[1])
             pairs = ids[used].astype(np.int64) << 32 | band[used]
             distinct = _distinct(pairs)
             joined = [

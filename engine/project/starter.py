@@ -50,6 +50,7 @@ def _files(title: str) -> dict[str, bytes]:
         for image in _IMAGE.findall(files[name].decode()):
             if f"sprites/{image}" not in files:
                 files[f"sprites/{image}"] = (SPRITES / image).read_bytes()
+    files |= {f"sprites/{path.name}": path.read_bytes() for path in SPRITES.glob("hopper*.png")}
     editor = project_files(
         run_rules_file(TEMPLATE / "rules.py"), "game", f'"{sys.executable}"', "-m engine"
     )

@@ -12,6 +12,8 @@ from mypy_extensions import i64
 from engine.game.entity import Entity, owner
 from engine.game.events import Event
 from engine.game.world import World
+from engine.physics.body import Body
+from engine.physics.pantry import Shelf
 
 WORLD: Final = "world"
 
@@ -42,6 +44,9 @@ class Observer:
         self._first_state = world.state.copy()
         self._spawned_first = world._pantry.spawned
         self._kind_sums = [_checksum(name) for name in world._kinds]
+        self._shelf: Shelf | None = None
+        self._taken: list[Body] = []
+        self._sleeping: i64 = 0
         # The map's entities go by where they start, which outlasts renumbering and reordering.
         self._labels: dict[int, str] = {}
         counts: dict[str, int] = {}
@@ -59,16 +64,37 @@ class Observer:
         """Return two characters that sum up this tick, whatever order the entities are in."""
         world = self._world
         total = self._state_sum(world._state, self._first_state)
-        for body in world._pantry.bodies():
-            entity = owner(body)
-            each = _mix(self._kind_sums[entity._kind.number], body.x)
-            each = _mix(_mix(_mix(each, body.y), body.width), body.height)
-            each = _mix(_mix(_mix(each, body.vx), body.vy), 1 if body.on_ground else 0)
-            if entity._state is not None:
-                each = (each + self._state_sum(entity._values(), entity._first)) % _PRIME
-            total += each * each % _PRIME
-        total = _mix(total % _PRIME, 0)
+        world._pantry.refresh()
+        for body in world._pantry.roster.awake:
+            if body.alive:
+                total += self._sum_of(body, True)
+        total = _mix((total + self._sum_of_sleepers()) % _PRIME, 0)
         return _DIGITS[(total >> 6) & 63] + _DIGITS[total & 63]
+
+    def _sum_of(self, body: Body, with_state: bool) -> i64:
+        entity = owner(body)
+        each = _mix(self._kind_sums[entity._kind.number], body.x)
+        each = _mix(_mix(_mix(each, body.y), body.width), body.height)
+        each = _mix(_mix(_mix(each, body.vx), body.vy), 1 if body.on_ground else 0)
+        if with_state and entity._state is not None:
+            each = (each + self._state_sum(entity._values(), entity._first)) % _PRIME
+        return each * each % _PRIME
+
+    def _sum_of_sleepers(self) -> i64:
+        """Sleepers' boxes are summed again only when one has woken or gone."""
+        pantry = self._world._pantry
+        if self._shelf is not pantry.shelf or self._taken != pantry._taken:
+            self._shelf = pantry.shelf
+            self._taken = pantry._taken.copy()
+            self._sleeping = 0
+            for body in pantry.shelf.bodies:
+                if body.asleep:
+                    self._sleeping += self._sum_of(body, False)
+        total = self._sleeping
+        for entity in self._world._ledger.entities:
+            if entity._body.asleep:
+                total += self._sum_of(entity._body, True) - self._sum_of(entity._body, False)
+        return total
 
     def _state_sum(self, state: dict[str, Any], first: dict[str, Any]) -> i64:
         total: i64 = 0
@@ -132,4 +158,6 @@ class Observer:
 def _is_news(name: object, value: object, first: dict[Any, Any]) -> bool:
     """Has this state changed? A name that starts with an underscore is private."""
     old = first.get(name)
-    return value is not old and not str(name).startswith("_") and value != old
+    return (
+        value is not old and not (isinstance(name, str) and name.startswith("_")) and value != old
+    )

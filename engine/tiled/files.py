@@ -139,8 +139,9 @@ def _parse_json(text: str) -> Any:
 def _parse_xml(text: str) -> Element:
     if "<!ENTITY" in text:
         raise Problem("XML entities are not allowed, and Tiled never writes them")
-    at_most(text.count("<") - text.count("</"), MAX_ELEMENTS, "XML elements")
-    at_most(text.count("<object "), MAX_OBJECTS, "objects")
+    if (tags := text.count("<")) > MAX_OBJECTS:
+        at_most(tags - text.count("</"), MAX_ELEMENTS, "XML elements")
+        at_most(text.count("<object "), MAX_OBJECTS, "objects")
     start = text.find("<")
     blank = text[:start] if start > 0 and text[:start].isspace() else ""
     try:

@@ -193,7 +193,7 @@ class _Reader:
         gids: set[int] = set()
         for start in range(0, len(block), _BAND_ROWS):
             band = block[start : start + _BAND_ROWS]
-            used = np.sort(band[band != 0])
+            used = np.sort(band.ravel()[np.flatnonzero(band != 0)])
             gids.update(used[:1].tolist(), used[1:][used[1:] != used[:-1]].tolist())
         layer.gids = [gid for gid in sorted(gids) if gid & TILE_ID]
         for gid in layer.gids:

@@ -136,7 +136,7 @@ def pictures() -> dict[str, Drawing]:
         "backdrops/clouds": _clouds("wwl"),
         "backdrops/dusk_clouds": _clouds("cfp"),
         "backdrops/mountains": _range("wlg", 120, (3, 7, 17), jagged=True),
-        "backdrops/dusk_mountains": _range("pmP", 120, (3, 7, 17), jagged=True),
+        "backdrops/dusk_mountains": _range("mmP", 120, (3, 7, 17), jagged=True),
         "backdrops/hills": _range("GMM", 50, (2, 3, 7)),
         "backdrops/woods": _forest("DDE", pines=False),
         "backdrops/pines": _forest("sdd", pines=True),

@@ -31,6 +31,7 @@ def _play_a_minute(window, shell, path):
         shell.on_update(0.25)
         shell.on_draw()
         window.flip()
+        window.ctx.finish()  # With no display to wait for, the driver would queue every frame.
 
 
 def play(folder):

@@ -117,7 +117,8 @@ class Pen:
         """Draw text with a shadow. It is only ever text: nothing in it is markup."""
         for ink, offset in ((INK, size), (colour, 0)):
             label = self._label(text, size, ink, anchor, wrap)
-            place = ((x + offset) * self.unit, self._window.height - (y + offset) * self.unit)
+            top = y + offset - size * text.isascii()  # The pixel font has a blank row on top.
+            place = ((x + offset) * self.unit, self._window.height - top * self.unit)
             if label.position != place:
                 label.position = place
             label.draw()

@@ -86,7 +86,7 @@ class Quads:
         """Each row is where to draw, then which part of the texture, both as a Rect."""
         if not len(rows):
             return
-        self._rows.orphan(max(rows.nbytes, self._rows.size))
+        self._rows.orphan(rows.nbytes)
         self._rows.write(rows.tobytes())
         self._program["tint"] = tuple(channel / 255 for channel in tint)
         if texture.filter[0] != self._filter:

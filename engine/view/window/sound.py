@@ -1,8 +1,10 @@
 """Plays a sound for each event that has one."""
 
 import warnings
+from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import arcade
 
@@ -28,6 +30,9 @@ _USUAL = {
     "game_over": "gameover1",
 }
 _VOLUME = 0.35
+_MOST_VOICES = 16
+_VOICES: deque[Any] = deque()
+"""With no audio device a sound never ends, and pyglet would keep it for ever."""
 
 
 class Speaker:
@@ -44,7 +49,9 @@ class Speaker:
                 if name not in self._sounds:
                     self._sounds[name] = self._load(name)
                 if sound := self._sounds[name]:
-                    sound.play(_VOLUME)
+                    _VOICES.append(sound.play(_VOLUME))
+                if len(_VOICES) > _MOST_VOICES:
+                    arcade.stop_sound(_VOICES.popleft())
             except Exception:  # No audio device, or one that has gone away.
                 self._sounds[name] = None
 
