@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.game.errors import plain_name
 from engine.physics.cell import FULL, GROUND, HAZARD
@@ -21,6 +22,7 @@ _SCENERY = {"background", "bg", "decor", "decoration", "deco", "detail"}
 _SOLID_PROPERTIES = {"collides", "solid", "collidable", "collision", "blocked"}
 _HAZARDS = {"spike", "lava", "hazard", "death", "killing", "saw", "lethal", "deadly"}
 _EXITS = {"exit", "goal", "finish", "flag"}
+_WALL_TILES = 4
 _MOST_NAMES = 6
 _MOST_PLACES = 20_000
 
@@ -197,7 +199,10 @@ def _is_platform(item: Item) -> bool:
 
 
 def leftmost_footing(grid: Grid, width: int, height: int) -> tuple[float, int] | None:
-    """Return the middle of the feet at the leftmost place to stand, the lowest of its column."""
+    """Return the middle of the feet at the leftmost place to stand, the lowest of its column.
+
+    The top of a wall that only closes the map off is the last choice.
+    """
     flags = np.asarray(grid.cells).reshape(grid.rows, grid.columns)
     ground = flags & GROUND != 0
     exposed = ground.copy()
@@ -214,8 +219,14 @@ def leftmost_footing(grid: Grid, width: int, height: int) -> tuple[float, int] |
             and not grid.blocks(*box)
             and not grid.covers(HAZARD, *box)
         ):
-            # The top of a wall that reaches the top of the map is no place to start.
-            if feet - height >= grid.top:
+            if feet - height >= grid.top and not (column == 0 and _is_side_wall(ground, row)):
                 return middle, feet
             fallback = fallback or (middle, feet)
     return fallback
+
+
+def _is_side_wall(ground: NDArray[np.bool_], height: int) -> bool:
+    """Is the first column, this many rows up, the top of a wall with a floor well below it?"""
+    below = ground[len(ground) - 1 - height :, :2]
+    drop = int(np.argmax(below[:, -1]))
+    return drop >= _WALL_TILES and bool(below[:drop, 0].all())

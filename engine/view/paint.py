@@ -14,6 +14,7 @@ from engine.tiled.geometry import Matrix
 
 Channels = NDArray[np.floating]
 
+_FIXED = 1 << 16
 _PLACEHOLDER = ((255, 0, 220, 255), (40, 0, 36, 255))
 
 
@@ -36,38 +37,46 @@ def tinted(image: Image.Image, tint: Colour, opacity: float = 1) -> Image.Image:
 
 
 def extent_of(size: tuple[float, float], matrix: Matrix) -> Box:
-    """Return the pixels that an image of this size may touch once it is transformed."""
-    left, top, right, bottom = rectangle(0, 0, *size).mapped(_snapped(matrix)).extent()
-    return (
-        math.floor(left + 1e-6),
-        math.floor(top + 1e-6),
-        math.ceil(right - 1e-6),
-        math.ceil(bottom - 1e-6),
-    )
+    """Return the pixels that an image of this size covers once it is transformed."""
+    left, top, right, bottom = rectangle(0, 0, *size).mapped(matrix).extent()
+    left, top = _rounded(left), _rounded(top)
+    return left, top, max(_rounded(right), left + 1), max(_rounded(bottom), top + 1)
 
 
-def _snapped(matrix: Matrix) -> Matrix:
-    """An image at its own size goes on whole pixels, with halves rounded up."""
-    if {abs(matrix.a), abs(matrix.b), abs(matrix.c), abs(matrix.d)} != {0, 1}:
-        return matrix
-    return Matrix(
-        matrix.a,
-        matrix.b,
-        matrix.c,
-        matrix.d,
-        math.floor(matrix.dx + 0.5),
-        math.floor(matrix.dy + 0.5),
-    )
+def _rounded(edge: float) -> int:
+    return math.floor(edge + 0.5 + 1e-6)
 
 
 def transformed(image: Image.Image, matrix: Matrix, box: Box) -> Image.Image:
     """Return the part of the transformed image that is in the box."""
-    back = _snapped(matrix).moved(-box[0], -box[1]).inverse()
+    back = matrix.inverse()
+    canvas = blank(box)
     if back is None:
-        return blank(box)
-    data = (back.a, back.b, back.dx, back.c, back.d, back.dy)
-    size = (box[2] - box[0], box[3] - box[1])
-    return image.transform(size, Image.Transform.AFFINE, data, Image.Resampling.NEAREST)
+        return canvas
+    if (back.a or back.d) and (back.b or back.c):
+        x, y = back(*box[:2])
+        data = (back.a, back.b, x, back.c, back.d, y)
+        return image.transform(canvas.size, Image.Transform.AFFINE, data, Image.Resampling.NEAREST)
+    extent = extent_of(image.size, matrix)
+    if (matrix.a, matrix.d) == (1, 1):
+        canvas.paste(image, (extent[0] - box[0], extent[1] - box[1]))
+    elif part := shared(extent, box):
+        canvas.paste(_resampled(image, back, extent[0], part), (part[0] - box[0], part[1] - box[1]))
+    return canvas
+
+
+def _resampled(image: Image.Image, back: Matrix, left: int, part: Box) -> Image.Image:
+    """Scale, flip or turn by right angles, in Qt's fixed point, so that ties fall as in Tiled."""
+    pixels = np.asarray(image)
+    across, down = (back.a, back.dx), (back.d, back.dy)
+    if back.b:
+        pixels, across, down = pixels.swapaxes(0, 1), (back.c, back.dy), (back.b, back.dx)
+    first = math.floor((across[0] * (left + 0.5) + across[1]) * _FIXED - 1)
+    columns = (first + (np.arange(part[0], part[2]) - left) * int(across[0] * _FIXED)) // _FIXED
+    rows = np.floor(down[0] * (np.arange(part[1], part[3]) + 0.5) + down[1] - 1 / _FIXED)
+    return Image.fromarray(
+        pixels.take(rows.astype(int), axis=0, mode="clip").take(columns, axis=1, mode="clip")
+    )
 
 
 def shared(one: Box, other: Box) -> Box | None:
