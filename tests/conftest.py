@@ -1,8 +1,12 @@
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from engine import COMPILED
+from engine.cli import main
 
 ROOT = Path(__file__).parent.parent
 
@@ -17,6 +21,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = ["pytester"]
+
+needs_speed = pytest.mark.skipif(not COMPILED, reason="a long search needs the compiled build")
 
 
 def missing(reason):
@@ -41,3 +47,15 @@ def public_maps():
     if not (folder / "maps").is_dir():
         pytest.skip("the public maps are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def tilestep(capsys):
+    """Run a command in this process, and return its status, stdout and stderr."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        printed = capsys.readouterr()
+        return SimpleNamespace(status=status, out=printed.out, err=printed.err)
+
+    return run

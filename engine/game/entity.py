@@ -4,7 +4,7 @@ from typing import Any
 
 from mypy_extensions import i64
 
-from engine.game.inputs import to_speed
+from engine.game.inputs import Number, to_speed
 from engine.game.kind import Kind
 from engine.physics.body import Body
 from engine.physics.controller import Controller
@@ -95,7 +95,7 @@ class Entity:
         return float(self._body.vx) / ONE
 
     @vx.setter
-    def vx(self, value: float) -> None:
+    def vx(self, value: Number) -> None:
         self._awake().vx = to_speed(value, "vx")
 
     @property
@@ -103,7 +103,7 @@ class Entity:
         return float(self._body.vy) / ONE
 
     @vy.setter
-    def vy(self, value: float) -> None:
+    def vy(self, value: Number) -> None:
         self._awake().vy = to_speed(value, "vy")
 
     @property

@@ -1,8 +1,13 @@
 """Checks numbers where they enter the simulation, alike in the compiled and the plain build."""
 
+from typing import SupportsFloat
+
 from mypy_extensions import i64
 
 from engine.physics.units import MAX_BOX, MAX_COORDINATE, MAX_SPEED, ONE, nearest
+
+Number = SupportsFloat
+"""An argument typed `float` would be converted on the way in, by the compiled build alone."""
 
 
 def _bounded(value: object, name: str, scale: int, limit: int) -> i64:

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from engine.game.buttons import EVERY_COMBINATION, Button
 from engine.game.entity import Entity, Ledger, check_state, owner, plain_value, refill
 from engine.game.events import Contact, Event, Hit
-from engine.game.inputs import to_length, to_pixels, to_speed
+from engine.game.inputs import Number, to_length, to_pixels, to_speed
 from engine.game.kind import Kind
 from engine.game.level import Level, MapObject, ObjectId
 from engine.game.queries import first_contact
@@ -295,7 +295,7 @@ class World:
         wanted = self._kind(kind)
         return [entity for entity in everyone if entity._kind is wanted]
 
-    def spawn(self, kind: str, x: float, y: float, vx: float = 0, vy: float = 0) -> Entity:
+    def spawn(self, kind: str, x: Number, y: Number, vx: Number = 0, vy: Number = 0) -> Entity:
         """Make an entity with its top-left corner at (x, y). It first moves on the next tick."""
         chosen = self._kind(kind)
         speed_x = to_speed(vx, "vx")
@@ -354,7 +354,7 @@ class World:
             for hook in entity._kind.on_death:
                 hook(self, entity, cause)
 
-    def move_to(self, entity: Entity, x: float, y: float) -> bool:
+    def move_to(self, entity: Entity, x: Number, y: Number) -> bool:
         """Put an entity at (x, y), hitting nothing on the way. Return False if there is no room."""
         body = self._own(entity)
         left = to_pixels(x, "x")
@@ -400,10 +400,10 @@ class World:
 
     def overlapping(
         self,
-        x: float,
-        y: float,
-        width: float,
-        height: float,
+        x: Number,
+        y: Number,
+        width: Number,
+        height: Number,
         groups: str | Iterable[str] | None = None,
     ) -> list[Entity]:
         """Return the entities that overlap a box, in spawn order; only of `groups`, if given."""
@@ -418,12 +418,12 @@ class World:
 
     def cast(
         self,
-        x: float,
-        y: float,
-        dx: float,
-        dy: float,
+        x: Number,
+        y: Number,
+        dx: Number,
+        dy: Number,
         *,
-        size: tuple[float, float] = (1, 1),
+        size: tuple[Number, Number] = (1, 1),
         groups: str | Iterable[str] = (),
         solids: bool = True,
         one_ways: bool = False,
@@ -506,7 +506,7 @@ def _describe(state: dict[str, Any], whose: object) -> list[object]:
     return [(name, plain_value(state[name])) for name in sorted(state)]
 
 
-def hurt(world: World, entity: Entity, amount: float = 1) -> None:
+def hurt(world: World, entity: Entity, amount: Any = 1) -> None:
     """Take `amount` from `entity.state["health"]`. At 0, or with no such state, it dies."""
     if not amount >= 0:
         raise ValueError(f"amount must not be negative, not {amount!r}")

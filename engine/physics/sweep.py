@@ -315,6 +315,5 @@ def halt(body: Body, sides: i64, gravity: i64) -> None:
         return
     rebound: i64 = 0
     if body.vy > 0 and body.surface is not None:
-        # The last tick's gravity was not all fallen through; keeping it would bounce for ever.
-        rebound = min(scaled(body.vy - gravity, body.surface.bounce), MAX_SPEED)
+        rebound = min(scaled(body.vy, body.surface.bounce), MAX_SPEED)
     body.vy = -rebound if rebound > 4 * gravity else 0

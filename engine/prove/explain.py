@@ -19,7 +19,11 @@ def tile_of(world: World, entity: Entity) -> Tile:
 def closest_approach(world: World, tiles: set[Tile]) -> tuple[Tile, Tile] | None:
     """Return the reached tile that is nearest an exit, and that exit's tile."""
     exits = [tile_of(world, each) for each in world.entities() if each.kind == "exit"]
-    standing = {tile for tile in tiles if _has(world, GROUND, (tile[0], tile[1] + 1))}
+    standing = {
+        (x, y)
+        for x, y in tiles
+        if _has(world, GROUND, (x, y + 1)) and not _has(world, HAZARD, (x, y))
+    }
     pairs = [(tile, goal) for tile in sorted(standing or tiles) for goal in exits]
     return min(pairs, key=lambda pair: math.dist(*pair), default=None)
 

@@ -54,6 +54,8 @@ class Keys:
         self.grain = grain
         self.own_rules = own_rules
         self.far_sighted = far_sighted
+        self.smites = far_sighted and not own_rules
+        """Enemies are removed at will, which does all that shots can in far fewer states."""
         self.tile_width = grid.cell_width
         self.tile_height = grid.cell_height
         exact = grain.parts == 0

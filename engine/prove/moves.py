@@ -57,7 +57,8 @@ def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:
         feel.dash and (controller.can_dash or body.on_ground) and controller.dash_wait <= 1
     ):
         extras.append(KEY_DASH)
-    if heeded or ((keys.threatened or keys.has_target) and keys.grain.thorough):
+    armed = keys.grain.thorough and not keys.smites
+    if heeded or (armed and (keys.threatened or keys.has_target)):
         extras.append(KEY_ACTION)
 
 

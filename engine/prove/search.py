@@ -4,6 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from engine.game.entity import owner
 from engine.game.events import Event
 from engine.game.snapshot import Snapshot
 from engine.game.world import World
@@ -95,6 +96,8 @@ class Search:
             self._rewind(node)
             if self._press(buttons) and self._hold(buttons, self.grain.ticks - 1):
                 self._keep()
+        if keys.smites:
+            self._smite(node)
         if not grounded:
             return
         if restless:
@@ -107,6 +110,16 @@ class Search:
             self._rewind(node)
             if self._run_off_edge(direction):
                 self._leap(direction)
+
+    def _smite(self, node: Node) -> None:
+        world = self.world
+        self._rewind(node)
+        shot = world._kinds.get("shot")
+        for body in world._pantry.roster.awake:
+            if shot is not None and body.group & shot.hits:
+                self._rewind(node)
+                world.remove(owner(body))
+                self._keep()
 
     def _rewind(self, node: Node) -> None:
         self.world.restore(node.snapshot)

@@ -1,0 +1,97 @@
+import json
+
+import pytest
+
+from engine import load_replay
+from tests.support import maps
+from tests.support.maps import thing, write_level
+
+ON_A_MAP = [
+    ["play"],
+    ["check"],
+    ["prove"],
+    ["render", "-o", "out.png"],
+    ["record", "--input", "5", "-o", "out.replay"],
+]
+
+
+@pytest.fixture(autouse=True)
+def no_display(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.platform", "linux")
+    for name in ("DISPLAY", "ARCADE_HEADLESS"):
+        monkeypatch.delenv(name, raising=False)
+
+
+def test_with_no_display_the_first_level_is_run_on_recorded_input(tilestep):
+    done = tilestep()
+    assert (done.status, "there is no display" in done.out, "Level complete" in done.out) == (
+        0,
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("words", ON_A_MAP, ids=lambda words: words[0])
+@pytest.mark.parametrize(
+    ("text", "cause"), [(None, "there is no such file"), ("", "the file is empty")]
+)
+def test_a_missing_or_broken_map_gets_one_line_and_status_2(tmp_path, tilestep, words, text, cause):
+    if text is not None:
+        (tmp_path / "map.tmx").write_text(text)
+    assert vars(tilestep(*words, "map.tmx")) == {
+        "status": 2,
+        "out": "",
+        "err": f"tilestep: map.tmx: {cause}\n",
+    }
+
+
+def test_check_gives_the_worst_status_of_its_maps_and_one_json_value(tmp_path, tilestep):
+    warned = write_level(tmp_path, thing(1, "con", 80, 48), name="warned.tmx")
+    failed = write_level(tmp_path, thing(1, "door", 80, 48), name="failed.tmx")
+    runs = [
+        tilestep("check", "--json", *paths)
+        for paths in ([warned], [failed, warned], ["gone.tmx", failed])
+    ]
+    assert [each.status for each in runs] == [0, 1, 2]
+    (finding,) = json.loads(runs[2].out)["maps"][1]["findings"]
+    assert (finding["severity"], finding["object"], finding["tile"]) == ("error", 1, [5, 2])
+
+
+def test_flags_override_guesses_and_go_into_the_replay(tmp_path, tilestep):
+    ground = [maps.layer("1. 1. 1. 1.", "Ground"), maps.layer(".. .. .. 11", "Art")]
+    path = maps.write_map(tmp_path, *ground, size=(2, 4), tiles=maps.tileset(""))
+    assert "rule 3" in tilestep("check", path).out
+    tilestep(
+        "record", path, "--solid", "Art", "--spawn", "8,40", "--input", "30", "-o", "run.replay"
+    )
+    assert load_replay("run.replay")._trace.path[-1] == (2, 18)
+    assert tilestep("verify", "run.replay").status == 0
+
+
+@pytest.mark.parametrize("script", ["right 30", "30 rigt", "-1", "", "99999999999999"])
+def test_a_bad_script_is_refused(tmp_path, tilestep, script):
+    done = tilestep("record", write_level(tmp_path), f"--input={script}", "-o", "run.replay")
+    assert (done.status, done.err.count("\n"), (tmp_path / "run.replay").exists()) == (2, 1, False)
+
+
+def test_an_output_never_overwrites_an_input(tmp_path, tilestep):
+    path = write_level(tmp_path)
+    before = [each.read_bytes() for each in sorted(tmp_path.iterdir())]
+    assert [tilestep("render", path, "-o", name).status for name in (path, "tiles.png")] == [2, 2]
+    assert [each.read_bytes() for each in sorted(tmp_path.iterdir())] == before
+
+
+def test_an_error_in_a_games_rules_shows_their_traceback_and_keeps_the_recording(
+    tmp_path, tilestep
+):
+    maps.write_faulty_rules(tmp_path, tick=12)
+    done = tilestep("record", write_level(tmp_path), "--input", "30", "-o", "run.replay")
+    assert (done.status, len(load_replay("run.replay").inputs)) == (2, 12)
+    assert done.err.count("  File ") == 1
+    for part in (
+        'rules.py", line 4',
+        "ZeroDivisionError",
+        "at tick 12, in a rule for <player #0 at (18, 18)>",
+    ):
+        assert part in done.err

@@ -1,0 +1,53 @@
+import runpy
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from engine import Run, assert_completable, load_level, load_replay, platformer_rules
+from engine.game.errors import plain_name
+from engine.game.vocabulary import CLASSES
+from engine.project.config import find_project
+from engine.project.lint import lint
+from engine.project.places import LEVELS, SPRITES
+from engine.tiled.load import source_of
+from engine.view.campaign import stages_of
+from tests.conftest import needs_speed
+
+MAPS = sorted(LEVELS.glob("*.tmx"))
+each_map = pytest.mark.parametrize("path", MAPS, ids=lambda path: path.stem)
+
+
+def test_the_exits_lead_through_every_level():
+    assert sorted(stage.path for stage in stages_of(find_project(LEVELS))) == MAPS
+
+
+def test_the_levels_use_the_whole_vocabulary():
+    used = {item.role for path in MAPS for item in source_of(load_level(path)).items}
+    assert used - {""} == {plain_name(name) for name in CLASSES}
+
+
+@each_map
+def test_each_level_is_clean_and_has_a_replay_that_completes_it(path):
+    run = Run(load_level(path))
+    assert lint(run.world.level, platformer_rules()) == []
+    for buttons in load_replay(LEVELS / "replays" / f"{path.stem}.replay").inputs:
+        run.hold(buttons)
+    assert run.events[-1] == "level_complete"
+
+
+@needs_speed
+@each_map
+def test_the_search_finds_a_way_through_each_level(path):
+    assert_completable(path, seconds=300)
+
+
+def test_the_pictures_are_what_their_source_draws(monkeypatch):
+    monkeypatch.syspath_prepend(SPRITES / "source")
+    source = runpy.run_path(str(SPRITES / "source" / "draw.py"))
+    drawings = source["drawings"]()
+    assert sorted(drawings) == sorted(
+        path.relative_to(SPRITES).as_posix() for path in SPRITES.rglob("*.png")
+    )
+    for name, drawing in drawings.items():
+        assert np.array_equal(source["image_of"](drawing), Image.open(SPRITES / name)), name

@@ -1,0 +1,73 @@
+import pytest
+
+from engine import load_level, platformer_rules
+from engine.project.lint import lint
+from tests.support import maps
+from tests.support.maps import objects, thing, write_level, write_map
+
+
+def findings(path):
+    return [each.line(path.name) for each in lint(load_level(path), platformer_rules())]
+
+
+def test_a_sound_map_has_no_findings(tmp_path):
+    assert findings(write_level(tmp_path)) == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "message"),
+    [
+        ("door", {"color": "red"}, "error: the door has no key of the color 'red'"),
+        ("moving_platform", {"path": 55}, "error: path is 55, and there is no such object"),
+        ("moving_platform", {"path": 91}, "error: path is object 91, which is not a polyline"),
+        ("switch", {"target": 55}, "error: target is 55, and there is no such object"),
+        ("exit", {"next": "gone.tmx"}, "error: next is 'gone.tmx', and there is no such map"),
+        ("wlaker", {}, "warning: unknown class 'wlaker'; did you mean 'walker'?"),
+        ("walker", {"sped": 2}, "warning: property 'sped' is unknown; did you mean 'speed'?"),
+        (
+            "walker",
+            {"speed": -2},
+            "error: property 'speed' is -2, and is out of the range 0 to 400",
+        ),
+        ("walker", {"direction": "up"}, "error: property 'direction' is 'up', and must be one of"),
+        ("player", {}, "warning: this is a second player spawn"),
+    ],
+)
+def test_a_finding_names_the_layer_the_object_and_the_tile(tmp_path, kind, values, message):
+    (line,) = findings(write_level(tmp_path, thing(7, kind, 88, 48, **values)))
+    assert line.startswith(f"map.tmx: layer 'things', object 7, tile (5, 2): {message}")
+
+
+def test_a_map_needs_a_spawn_and_an_exit(tmp_path):
+    lines = findings(write_map(tmp_path, maps.FLOOR))
+    assert [line.split(":")[2] for line in lines] == [" there is no spawn", " there is no exit"]
+
+
+@pytest.mark.parametrize(("feet", "severity"), [(52, "warning"), (112, "error")])
+def test_a_spawn_in_a_wall_is_an_error_if_no_nudge_frees_it(tmp_path, feet, severity):
+    ground = maps.layer("..... ..... ..... " + "##### " * 7)
+    path = write_map(
+        tmp_path,
+        ground,
+        objects(thing(1, "player", 40, feet), thing(2, "exit", 8, 48)),
+        size=(5, 10),
+    )
+    (line,) = findings(path)
+    assert f"{severity}: the player's spawn is inside a wall" in line
+
+
+def test_a_mistyped_map_property_and_a_missing_image_are_warnings(tmp_path):
+    path = write_level(tmp_path, jump_hieght=4)
+    (tmp_path / "tiles.png").unlink()
+    typo, image = findings(path)
+    assert (
+        "warning: the map's property 'jump_hieght' is unknown; did you mean 'jump_height'?" in typo
+    )
+    assert "tiles.png is missing; a placeholder is drawn" in image
+
+
+def test_text_from_a_map_cannot_act_on_a_terminal(tmp_path):
+    path = write_map(
+        tmp_path, maps.FLOOR, objects(thing(1, "door", 88, 48), name="a&#10;b&#155;2J")
+    )
+    assert "layer 'a\\nb\\x9b2J'" in findings(path)[-1]

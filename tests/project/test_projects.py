@@ -1,0 +1,114 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from engine import LevelError, World, load_level, load_rules, platformer_rules
+from engine.game.errors import InputError
+from engine.project.config import ProjectWarning
+from engine.project.editor import project_files
+from engine.project.places import LEVELS, write_atomically
+from tests.support.maps import write_level
+
+RULES = """from engine import platformer_rules
+from helper import MARK
+def make_rules():
+    rules = platformer_rules()
+    rules.state["mark"] = MARK
+    return rules
+"""
+
+
+def project(folder, mark):
+    (folder / "maps").mkdir(parents=True)
+    (folder / "tilestep.toml").write_bytes('\ufeffrules = "rules.py"\r\n'.encode())
+    (folder / "rules.py").write_text(RULES)
+    (folder / "helper.py").write_text(f"MARK = {mark!r}")
+    return write_level(folder / "maps")
+
+
+def mark_of(path):
+    return World(load_level(path), load_rules(path)).state.get("mark")
+
+
+def test_a_map_gets_the_rules_of_the_nearest_project_above_it(tmp_path):
+    outer, inner = project(tmp_path / "a", "outer"), project(tmp_path / "a" / "b", "inner")
+    assert [mark_of(each) for each in (outer, inner, write_level(tmp_path))] == [
+        "outer",
+        "inner",
+        None,
+    ]
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid"), reason="files have no owner here")
+def test_a_project_of_another_user_is_not_used(tmp_path, monkeypatch):
+    path = project(tmp_path, "theirs")
+    monkeypatch.setattr(os, "geteuid", lambda: path.stat().st_uid + 1)
+    with pytest.warns(ProjectWarning, match="belongs to another user"):
+        assert mark_of(path) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("rules = ", "not valid TOML"),
+        ('rule = "rules.py"', "did you mean 'rules'"),
+        ("rules = 3", "must be text"),
+        ('rules = "gone.py"', "no such file"),
+        ('rules = "helper.py"', "does not define make_rules"),
+        ("format = 2", "upgrade Tilestep"),
+    ],
+)
+def test_a_broken_project_is_a_clear_error(tmp_path, text, message):
+    path = project(tmp_path, "")
+    (tmp_path / "tilestep.toml").write_text(text)
+    with pytest.raises(LevelError, match=message):
+        load_rules(path)
+
+
+def test_commands_say_which_rules_they_run_and_can_skip_them(tmp_path, tilestep):
+    path = project(tmp_path, "")
+    assert f"running the rules in {tmp_path / 'rules.py'}" in tilestep("check", path).err
+    (tmp_path / "rules.py").write_text("raise SystemExit('ran')")
+    assert vars(tilestep("check", path, "--no-rules")) == {
+        "status": 0,
+        "out": f"{path}: ok\n",
+        "err": "",
+    }
+
+
+def test_a_new_project_checks_and_passes_its_tests_wherever_it_is_moved(tmp_path, tilestep):
+    assert tilestep("new", tmp_path / 'My "игра"').status == 0
+    game = (tmp_path / 'My "игра"').rename(tmp_path / "moved")
+    assert tilestep("check", game / "levels/first.tmx").out.endswith("first.tmx: ok\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=game, capture_output=True, text=True
+    )
+    assert "3 passed" in done.stdout
+    types = json.loads((game / "game.tiled-project").read_text())["propertyTypes"]
+    (hopper,) = [each for each in types if each["name"] == "hopper"]
+    assert {"name": "leap", "type": "int", "value": 300} in hopper["members"]
+
+
+def test_new_overwrites_nothing(tmp_path, tilestep):
+    (tmp_path / "rules.py").write_text("mine")
+    assert tilestep("new", tmp_path).status == 2
+    assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [("rules.py", "mine")]
+
+
+def test_the_campaigns_tiled_project_is_the_vocabularys():
+    for name, text in project_files(platformer_rules(), "tilestep", "python3", "../run.py").items():
+        assert (LEVELS / name).read_text() == text
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    (tmp_path / "file").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space left"):
+        write_atomically(tmp_path / "file", b"new")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

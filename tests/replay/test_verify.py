@@ -1,0 +1,142 @@
+import json
+import shutil
+
+import pytest
+from PIL import Image
+
+from engine import Button, ReplayError, load_replay
+from tests.support import maps
+from tests.support.maps import replace_in, thing, write_level
+
+SCRIPT = "10 right; 12 right jump; 70 right; 150"
+
+
+@pytest.fixture
+def recorded(tmp_path, tilestep):
+    """A replay, and its map, in which a flyer keeps well clear of the player."""
+    (tmp_path / "game").mkdir()
+    level = write_level(tmp_path / "game", thing(1, "flyer", 120, -60, speed=2), run_speed=8)
+    path = tmp_path / "game" / "runs" / "run.replay"
+    assert tilestep("record", level, "--input", SCRIPT, "-o", path).status == 0
+    return path, level
+
+
+def test_a_replay_is_json_that_reads_back_without_its_map(recorded):
+    path, level = recorded
+    level.unlink()
+    assert json.loads(path.read_text())["inputs"] == SCRIPT.split("; ")
+    assert load_replay(path).inputs[9:11] == [Button.RIGHT, Button.RIGHT | Button.JUMP]
+
+
+def test_a_replay_passes_after_its_folder_moves_and_git_changes_its_line_ends(
+    recorded, tmp_path, tilestep
+):
+    path = shutil.move(tmp_path / "game", tmp_path / "else where") / "runs" / "run.replay"
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert tilestep("verify", path).out == f"{path}: ok, 242 ticks\n"
+
+
+def test_cosmetic_edits_break_nothing(recorded, tilestep):
+    path, level = recorded
+    maps.write_image(level.with_name("tiles.png"), seed=9)
+    replace_in(level, "</map>", maps.layer("2345", "flowers") + "</map>")
+    replace_in(level, maps.PLAYER + maps.EXIT, maps.EXIT.replace("91", "5") + maps.PLAYER)
+    replace_in(level, 'name="things"', 'name="actors"')
+    assert tilestep("verify", path).status == 0
+
+
+def test_a_change_to_the_player_names_the_first_tick_and_draws_both_paths(
+    recorded, tmp_path, tilestep
+):
+    path, level = recorded
+    replace_in(level, 'name="run_speed" type="int" value="8"', 'name="jump_height" value="2"')
+    done = tilestep("verify", path, "--picture", tmp_path / "paths.png")
+    assert done.status == 1
+    assert "differs first at tick 11\n  player: expected at (36, 13), found at (36, 15)" in done.out
+    colours = {colour for _, colour in Image.open(tmp_path / "paths.png").getcolors(1 << 16)}
+    assert {(60, 220, 110), (255, 60, 90)} <= colours
+
+
+def test_a_change_to_another_entity_is_caught_at_its_first_tick(recorded, tilestep):
+    path, level = recorded
+    replace_in(level, 'name="speed" type="int" value="2"', 'name="speed" value="2.5"')
+    done = tilestep("verify", path)
+    assert (done.status, "differs first at tick 1\n" in done.out) == (1, True)
+    assert "flyer@113,-72 at tick 120: expected" in done.out
+
+
+def test_update_accepts_the_change_and_warns_of_a_level_no_longer_completed(recorded, tilestep):
+    path, level = recorded
+    replace_in(level, 'value="8"', 'value="2"')
+    done = tilestep("verify", path, "--update")
+    assert (done.status, "NO LONGER" in done.out, "tilestep prove" in done.out) == (0, True, True)
+    assert tilestep("verify", path).status == 0
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format": 1', '"format": 2', "newer"),
+        ("map.tmx", "gone.tmx", "its map is missing"),
+        ('"70 right"', '"70 rihgt"', "did you mean 'right'"),
+        ('"70 right"', '"69 right"', "damaged"),
+        ('"checkpoints"', '"checks"', "damaged"),
+        ('"tick": 120', '"tick": 121', "damaged"),
+    ],
+)
+def test_a_replay_that_cannot_be_used_never_passes_and_is_never_updated(
+    recorded, tilestep, old, new, message
+):
+    path, _ = recorded
+    replace_in(path, old, new)
+    before = path.read_bytes()
+    done = tilestep("verify", path, "--update")
+    assert (done.status, message in done.err, done.err.count("\n"), path.read_bytes()) == (
+        2,
+        True,
+        1,
+        before,
+    )
+
+
+def test_a_replay_cut_anywhere_is_refused(recorded):
+    path, _ = recorded
+    data = path.read_bytes().rstrip()
+    for length in range(0, len(data), 37):
+        path.write_bytes(data[:length])
+        with pytest.raises(ReplayError):
+            load_replay(path)
+
+
+def test_watch_makes_a_gif_with_no_display(recorded, tmp_path, tilestep, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    assert tilestep("watch", recorded[0], "--gif", tmp_path / "run.gif").status == 0
+    with Image.open(tmp_path / "run.gif") as gif:
+        assert gif.n_frames > 10
+
+
+@pytest.mark.parametrize("workers", [[], ["-n", "2"]])
+def test_pytest_collects_reports_and_updates_replays(recorded, pytester, workers):
+    path, level = recorded
+
+    def run(*flags):
+        return pytester.runpytest_subprocess(
+            "-p", "engine.pytest_plugin", path.parent, *workers, *flags
+        )
+
+    replace_in(level, 'value="8"', 'value="2"')
+    failed = run()
+    failed.assert_outcomes(failed=1)
+    failed.stdout.fnmatch_lines(["*differs first at tick 1", "*today's is red in *run.png"])
+    run("--update-replays").stdout.fnmatch_lines(["*updated replays*", "*NO LONGER*"])
+    run().assert_outcomes(passed=1)
+
+
+def test_a_failing_test_prints_the_scene(pytester):
+    pytester.makeconftest("pytest_plugins = ['engine.pytest_plugin']")
+    pytester.makepyfile(
+        "from engine import Run\ndef test_it():\n    assert Run('... P.o ###').player.x == 9"
+    )
+    pytester.runpytest_subprocess().stdout.fnmatch_lines(
+        ["*scene around*", "P..", "P.o", "###", "player: x=2 y=2*"]
+    )

@@ -1,0 +1,167 @@
+import base64
+import random
+import re
+import tracemalloc
+import zlib
+
+import pytest
+
+from engine import LevelError, World, load_level, platformer_rules
+from engine.project.lint import lint
+from engine.view.scene import Scene
+from tests.support import maps
+from tests.support.maps import replace_in, write_level, write_map
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("</map>", "", "line 1.: the file is cut short"),
+        ("<layer", "<<<<<<< HEAD\n<layer", "line 5: the file has merge conflict markers"),
+        ('name="tiles"', 'source="gone.tsx"', "tileset 'gone.tsx': there is no such file"),
+        ("1,1</data>", "1</data>", "layer 'ground': wrong cell count: found 39"),
+        ("1,1</data>", "1,99</data>", r"layer 'ground', tile \(9, 3\): unknown tile id 99"),
+        ("1,1</data>", "1,-1</data>", "not a tile id"),
+        ('height="4" tilewidth="16"', 'height="4" tilewidth="0"', "tilewidth is 0"),
+        ('x="24"', 'x="nan"', "object 90: x must be a finite number"),
+        ('value="8"', 'value="inf"', "run_speed.*finite number"),
+        ('type="int" value="8"', 'value="fast"', "run_speed.*finite number"),
+        ("orthogonal", "isometric", "isometric.*only orthogonal"),
+        ("orthogonal", "hexagonal", "hexagonal.*only orthogonal"),
+        ('type="exit"', 'template="gone.tx"', "object 91, template 'gone.tx': there is no such"),
+        ("<map ", '<!DOCTYPE m [<!ENTITY a "b">]><map ', "entities are not allowed"),
+    ],
+)
+def test_a_broken_map_names_the_file_the_place_and_the_cause(tmp_path, old, new, message):
+    path = write_level(tmp_path, run_speed=8)
+    replace_in(path, old, new)
+    with pytest.raises(LevelError, match=f"^{re.escape(str(path))}: .*{message}"):
+        load_level(path)
+
+
+@pytest.mark.parametrize("data", [b"", b" \n", b"\x89PNG\r\n", b"[]", b"{}", b"<html/>", b"hello"])
+def test_what_is_not_a_map_is_refused(tmp_path, data):
+    (tmp_path / "map.tmx").write_bytes(data)
+    with pytest.raises(LevelError, match=r"map\.tmx"):
+        load_level(tmp_path / "map.tmx")
+
+
+def bomb(side):
+    packer = zlib.compressobj(1)
+    packed = b"".join(packer.compress(bytes(1 << 20)) for _ in range(64)) + packer.flush()
+    data = f'<data encoding="base64" compression="zlib">{base64.b64encode(packed).decode()}</data>'
+    return f'<layer name="g" width="{side}" height="{side}">{data}</layer>'
+
+
+def far_chunks():
+    chunks = (f'<chunk x="{at}" y="{at}" width="1" height="1">1</chunk>' for at in (0, 10**6))
+    return f'<layer name="g"><data encoding="csv">{"".join(chunks)}</data></layer>'
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: bomb(4), "more than 4 x 4 cells"),
+        (lambda: bomb(100_000), "too many cells"),
+        (far_chunks, "too many cells"),
+        (lambda: "<group>" * 5000 + "</group>" * 5000, "nesting"),
+        (lambda: maps.objects('<object id="1"/>' * 200_001), "too many objects"),
+    ],
+)
+def test_a_map_past_a_limit_is_refused_without_being_unpacked(tmp_path, make, message):
+    load_level(write_map(tmp_path))
+    path = write_map(tmp_path, make())
+    tracemalloc.start()
+    try:
+        with pytest.raises(LevelError, match=message):
+            load_level(path)
+        assert tracemalloc.get_traced_memory()[1] < 20 << 20
+    finally:
+        tracemalloc.stop()
+
+
+ODD_VALUES = [
+    "",
+    "0",
+    "-1",
+    "1e308",
+    "nan",
+    "4294967295",
+    "99999999",
+    "0.5",
+    "null",
+    "true",
+    "[]",
+    "{}",
+    "é",
+    "..",
+    "2",
+]
+
+
+def mutated(text, chance):
+    for _ in range(chance.randint(1, 3)):
+        pattern = chance.choice(
+            [r'(?<==")[^"]*|(?<=":)[^,{\[\n]+', r"-?\d+", r'<\w[^<>]*/>|"\w+":[^,{\[]+,', r"\w+"]
+        )
+        start, end = chance.choice(list(re.finditer(pattern, text))).span()
+        choices = [chance.choice(ODD_VALUES)] * 4 + ["", text[start:end] * 2]
+        text = text[:start] + chance.choice(choices) + text[end:]
+    return text
+
+
+def rich_map(folder):
+    tile = (
+        f'<tile id="1" type="zone">{maps.properties(wind_x=2.0)}<objectgroup><object x="1" y="2" width="5" height="6">'
+        '<ellipse/></object></objectgroup><animation><frame tileid="2" duration="90"/></animation></tile>'
+    )
+    (folder / "t.tx").write_text(
+        '<template><object type="door" width="16" height="32"/></template>'
+    )
+    things = maps.objects(
+        maps.PLAYER,
+        maps.EXIT,
+        '<object id="1" type="solid" x="4" y="5" rotation="20"><polyline points="0,0 9,3"/></object>',
+        '<object id="2" gid="2" x="40" y="30" width="20" height="9"/>',
+        '<object id="3" template="t.tx" x="90" y="16"/>',
+        '<object id="4" x="9" y="9" width="50" height="20"><text pixelsize="9" wrap="1">Hi there</text></object>',
+        maps.thing(5, "moving_platform", 60, 20, size=(32, 8), path=1, speed=2.5),
+        maps.thing(6, "turret", 120, 48, interval=1.0, direction="left"),
+    )
+    return write_map(
+        folder,
+        maps.properties(jump_height=3.0, jump_time=0.4, lives=2, dash=True),
+        '<imagelayer name="i" repeatx="1" parallaxx="0.5"><image source="tiles.png" trans="ff00ff"/></imagelayer>',
+        f'<group name="g" offsetx="2" opacity="0.5" tintcolor="#80ff80">{maps.layer("12 21")}</group>',
+        maps.FLOOR,
+        things,
+        tiles=maps.tileset(
+            f'<tileoffset x="0" y="1"/>{maps.SOLID_TILE}{tile}', 'margin="0" spacing="0"'
+        ),
+    )
+
+
+def fuzz(path, seeds):
+    """Return how many mutants played. Any exception but LevelError escapes."""
+    text, played = path.read_text(), 0
+    for seed in seeds:
+        path.write_text(mutated(text, random.Random(seed)))
+        try:
+            level = load_level(path)
+            lint(level, platformer_rules())
+            world = World(level)
+        except LevelError:
+            continue
+        for _ in range(5):
+            world.step(2)
+        Scene(world).picture((0, 0, 160, 64))
+        played += 1
+    return played
+
+
+@pytest.mark.parametrize("form", ["tmx", "json"])
+def test_no_mutation_raises_anything_but_level_error(tmp_path, form):
+    path = rich_map(tmp_path)
+    if form == "json":
+        maps.run_tiled("tiled", "--export-map", "json", path, path := path.with_suffix(".tmj"))
+    assert 30 < fuzz(path, range(300)) < 270
