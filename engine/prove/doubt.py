@@ -19,6 +19,7 @@ from engine.prove.search import Search
 
 _GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
 _EXTRA_SPEED_PERCENT = 3
+_ENDLESS_HEALTH = 1 << 30
 
 
 class Doubt:
@@ -58,6 +59,7 @@ class Doubt:
             # If the pass came near something that it had left out, it has to be run again.
             self._stage += self._left_out <= self._harmless()
             self.is_certain = self._stage == len(_GRAINS)
+            self.is_open = not self.is_certain
 
     def reason(self) -> str:
         grain = _GRAINS[-1]
@@ -79,6 +81,10 @@ class Doubt:
         for entity in world.entities():
             if entity._body.order in self._left_out:
                 world.remove(entity)
+        # Counting health multiplies the states, so it is done only where a zone drains it.
+        drained = any(zone.heal < 0 for zone in self._level._grid.zones)
+        if world.player is not None and not (self._own_rules or drained):
+            world.player.state["health"] = _ENDLESS_HEALTH
         return Search(world, _GRAINS[self._stage], self._own_rules, True)
 
     def _generous_world(self) -> World:

@@ -18,6 +18,7 @@ _MULTIPLIER: Final = 1_000_003
 _NEAR_TILES: Final = 5
 _NEAR_PATH_TILES: Final = 8
 _SMALL_NUMBER: Final = 8
+_AMPLE_HEALTH: Final = 1 << 20
 _COUNTED_ELSEWHERE: Final = ("checkpoint", "_travelled", "_timer", "_ticks")
 
 
@@ -65,6 +66,8 @@ class Keys:
         self.run: i64 = 1 if exact else max(world._feel.run // grain.speeds, 1)
         self.jump: i64 = 1 if exact else max(world._feel.jump // (2 * grain.speeds), 1)
 
+        # Other bodies count more coarsely than the player, most of all where every one counts.
+        self.blur: i64 = 2 if far_sighted else 1
         self.state: i64 = 0
         self.progress: i64 = 0
         """Doors, switches, crates and the like: what makes an old place worth a new visit."""
@@ -111,7 +114,7 @@ class Keys:
         key = mix(key, sign(body.vx) * ((magnitude(body.vx) + (self.run >> 1)) // self.run))
         key = mix(mix(key, body.vy // self.jump), 1 if body.on_ground else 0)
         health = self.player._values().get("health")
-        key = mix(key, int(health) if isinstance(health, (int, float)) else 0)
+        key = mix(key, min(int(health), _AMPLE_HEALTH) if isinstance(health, (int, float)) else 0)
         if self.exact:
             key = mix(mix(mix(key, body.rest_x), body.rest_y), body.facing)
         controller = self.controller
@@ -141,11 +144,10 @@ class Keys:
             moving = body.vx != 0 or body.vy != 0 or body.ticking
             if not moving and body.gravity == 0:
                 return
-            # Enemies and shots count more coarsely than the player.
-            key = mix(mix(body.x // (2 * self.across), body.y // (2 * self.along)), sign(body.vx))
+            key = mix(self._spot(body, 2 * self.blur), sign(body.vx))
             self.state = mix(mix(self.state, key), sign(body.vy) + 3 * entity._kind.number)
             if body.ticking and not isinstance(route, Route) and body.vx == 0:
-                self.state = mix(self.state, self.world._tick % _cycle(entity) // self.grain.ticks)
+                self.state = mix(self.state, self._moment(self.world._tick % _cycle(entity)))
             self.restless = self.threatened = True
 
     def _add_solid(self, entity: Entity, body: Body) -> None:
@@ -153,12 +155,14 @@ class Keys:
         if body.loose:
             tile = mix(body.x // self.tile_width, body.y // self.tile_height)
             self.progress = mix(self.progress, tile)
-            self.state = mix(mix(self.state, body.x // self.across), body.y // self.along)
+            self.state = mix(self.state, self._spot(body, self.blur))
             self.restless = self.restless or not body.on_ground or not body.plain
         elif isinstance(route, Route):
             if self.far_sighted or self._is_near_path(entity, route):
                 travelled: i64 = int(entity._values()["_travelled"]) // PIXEL
                 stride = max(min(self.across, route.speed * self.grain.ticks // PIXEL), 1)
+                if self.far_sighted:
+                    stride = self.blur * self.across
                 self.state = mix(self.state, travelled // stride)
                 self.phase = mix(self.phase, travelled // (2 * self.tile_width))
                 self.restless = True
@@ -167,9 +171,15 @@ class Keys:
         elif self.far_sighted or self._is_near(body, _NEAR_TILES):
             timer = entity._values().get("_timer")
             if isinstance(timer, int) and timer:
-                self.state = mix(mix(self.state, body.order), timer // self.grain.ticks)
+                self.state = mix(mix(self.state, body.order), self._moment(timer))
                 self.state = mix(self.state, body.solidity)
                 self.restless = True
+
+    def _spot(self, body: Body, blur: i64) -> i64:
+        return mix(body.x // (blur * self.across), body.y // (blur * self.along))
+
+    def _moment(self, ticks: i64) -> i64:
+        return ticks // (self.grain.ticks * self.blur * self.blur * self.blur)
 
     def _is_near(self, other: Body, tiles: i64) -> bool:
         return self._is_within(
@@ -208,7 +218,7 @@ class Keys:
             self.has_target = self.has_target or (shot is not None and shot.hits & body.group != 0)
             if body.gravity == 0 and body.vx == 0 and body.vy == 0 and not body.steered:
                 still += 1
-                self.state = mix(mix(self.state, body.x // self.across), body.y // self.along)
+                self.state = mix(self.state, self._spot(body, 1))
         self.progress = mix(self.progress, still)
         self.state = mix(self.state, world._random % _PRIME)
         if world._asked & ASKED_TICK:

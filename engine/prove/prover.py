@@ -168,7 +168,9 @@ class _Prover:
                     return
             finding = [search for search in finding if not search.is_exhausted()]
             if started > 1 or turn >= _DOUBT_FROM_TURN:
-                doubt.take_turn(self.budget)
+                # It gets as long as the others together.
+                for _ in range(len(finding) or 1):
+                    doubt.take_turn(self.budget)
                 self.near_miss = doubt.got_through
             if doubt.is_certain:
                 self.proof.verdict, self.proof.certainty = NO_ROUTE, "strong evidence"

@@ -11,14 +11,14 @@ from engine.project.places import LEVELS
 from engine.replay.timeline import Timeline
 from tests.support.chaos import random_inputs, random_level
 
-FORMAT_1 = Path(__file__).parent / "format1"
+GYM = Path(__file__).parent / "gym"
 ROOM = level_from_text(".... P... ####")
 
 
 @pytest.mark.parametrize(("plain", "hash_seed"), [("", "1"), ("1", "2")])
 def test_replays_with_random_rules_agree_in_a_new_process(plain, hash_seed):
     done = subprocess.run(
-        [sys.executable, "-m", "engine", "verify", LEVELS / "paratrooper", FORMAT_1],
+        [sys.executable, "-m", "engine", "verify", LEVELS / "paratrooper", GYM],
         env={**os.environ, "TILESTEP_PLAIN": plain, "PYTHONHASHSEED": hash_seed},
         capture_output=True,
         text=True,

@@ -1,0 +1,47 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.conftest import missing
+
+
+@pytest.fixture(scope="session")
+def display():
+    """Start a virtual screen, so that no test presses keys on the real one."""
+    for program in ("Xvfb", "xdotool"):
+        if shutil.which(program) is None:
+            missing(f"window tests need {program}")
+    command = [
+        "Xvfb",
+        "-displayfd",
+        "1",
+        "-screen",
+        "0",
+        "1280x720x24",
+        "-nolisten",
+        "tcp",
+        "-noreset",
+    ]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        try:
+            name = f":{server.stdout.readline().decode().strip()}"
+            probe = subprocess.run(
+                [sys.executable, "-c", "import arcade; arcade.Window(antialiasing=False)"],
+                env={**os.environ, "DISPLAY": name},
+                capture_output=True,
+            )
+            if probe.returncode:
+                missing("window tests need OpenGL 3.3, which Mesa provides")
+            yield name
+        finally:
+            server.terminate()
+
+
+@pytest.fixture
+def on_screen(display, monkeypatch, tmp_path):
+    monkeypatch.setenv("DISPLAY", display)
+    monkeypatch.setenv("TILESTEP_USER_DIR", str(tmp_path / "user"))
+    monkeypatch.delenv("ARCADE_HEADLESS", raising=False)

@@ -1,0 +1,97 @@
+"""The commands in their own process, with real key presses and what is really on the screen."""
+
+import json
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+from PIL import ImageGrab
+
+from engine import Button, load_replay
+from tests.support import maps
+from tests.support.maps import replace_in, write_level
+
+pytestmark = pytest.mark.usefixtures("on_screen")
+
+HEART, ERROR_EDGE = (228, 59, 68), (246, 117, 122)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen"
+        time.sleep(0.05)
+
+
+def count(display, colour):
+    return (np.asarray(ImageGrab.grab(xdisplay=display).convert("RGB")) == colour).all(axis=2).sum()
+
+
+def keys(*words):
+    subprocess.run(["xdotool", *words], check=True)
+
+
+@contextmanager
+def running(display, *words, showing=HEART):
+    wait_for(lambda: not count(display, showing))
+    command = [sys.executable, "-m", "engine", *words]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as game:
+        try:
+            wait_for(lambda: game.poll() is not None or count(display, showing))
+            yield game
+        finally:
+            keys("keyup", "Right", "keyup", "d", "keyup", "space")
+            game.kill()
+
+
+@pytest.mark.parametrize("key", ["Right", "d"])
+def test_real_key_presses_complete_a_level_and_are_recorded(display, tmp_path, tilestep, key):
+    run = tmp_path / "run.replay"
+    with running(display, "play", write_level(tmp_path), "--record", run):
+        keys("key", "space", "keydown", key)
+        wait_for(run.exists)
+    replay = load_replay(run)
+    assert {"jump", "level_complete"} <= {name for _, name, _ in replay._trace.events}
+    assert replay.inputs[-1] == Button.RIGHT
+    assert tilestep("verify", run).status == 0
+
+
+@pytest.mark.parametrize("ending", ["ctrl-c", "quit", "error"])
+def test_a_recording_survives(display, tmp_path, tilestep, ending):
+    run = tmp_path / "run.replay"
+    maps.write_faulty_rules(tmp_path, tick=40 if ending == "error" else -1)
+    with running(display, "play", write_level(tmp_path), "--record", run) as game:
+        if ending == "ctrl-c":
+            game.send_signal(signal.SIGINT)
+        elif ending == "quit":
+            keys("key", "Escape", "key", "Up", "key", "Return")
+        complaint = game.communicate(timeout=60)[1]
+    assert ("Traceback" in complaint) == (ending == "error")
+    assert tilestep("verify", run).status == 0
+    assert ending != "error" or len(load_replay(run).inputs) == 40
+
+
+def test_saving_the_map_updates_the_screen_and_a_broken_save_shows_its_error(display, tmp_path):
+    path, sky = write_level(tmp_path), (1, 2, 3)
+    with running(display, "play", path):
+        replace_in(path, "<map ", '<map backgroundcolor="#010203" ')
+        wait_for(lambda: count(display, sky) > 10_000)
+        replace_in(path, "</map>", "")
+        wait_for(lambda: count(display, ERROR_EDGE) > 1000)
+        assert count(display, sky) > 10_000
+
+
+def test_the_title_screen_leads_into_play_and_settings_and_runs_are_saved(display, tmp_path):
+    with running(display, showing=(254, 231, 97)):
+        assert count(display, HEART) < 500
+        keys("key", "Return")
+        wait_for(lambda: count(display, HEART) > 500)
+        keys("key", "m", "key", "F2")
+        wait_for(lambda: list(tmp_path.glob("user/replays/meadow-*.replay")))
+    assert json.loads((tmp_path / "user" / "save.json").read_text())["muted"]
