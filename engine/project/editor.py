@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 from engine.game.errors import plain_name
 from engine.game.rules import Rules
 from engine.game.vocabulary import CLASSES, MAP, STATIC_NAMES, MapClass, Property
+from engine.tiled.properties import WRITTEN_DEFAULTS, default_label
 
 OBJECT_TYPES = "objecttypes.xml"
 """Tiled 1.8 takes an object's defaults from this file only; later versions use the classes."""
@@ -38,6 +39,11 @@ def project_files(rules: Rules, name: str, program: str, arguments: str = "") ->
     """Return the text of each file. Commands run `program` with `arguments` before their own."""
     classes = classes_of(rules)
     enums = {each.name: each.choices for one in classes for each in one.properties if each.choices}
+    enums[WRITTEN_DEFAULTS] = tuple(
+        default_label(one.name, each.name, _member(each)["value"])
+        for one in (*classes, MAP)
+        for each in one.properties
+    )
     types: list[dict[str, Any]] = [
         {
             "name": key,

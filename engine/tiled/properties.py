@@ -15,6 +15,19 @@ from engine.tiled.limits import MAX_NESTING, MAX_PROPERTY_VALUES, Problem, Withi
 Properties = dict[str, object]
 
 
+WRITTEN_DEFAULTS = "tilestep_defaults"
+"""An enum that lists the class defaults that Tilestep wrote into a project.
+
+Those only show in Tiled what the rules said at the time, so they must not override the rules
+later. A default that someone has changed since is no longer in the list, and so counts.
+"""
+
+
+def default_label(class_name: str, name: str, value: object) -> str:
+    number = isinstance(value, int | float)
+    return f"{plain_name(class_name)}.{name}={f'{value:.12g}' if number else value}"
+
+
 class FilePath(str):
     """A file property, relative to the map."""
 
@@ -28,6 +41,7 @@ class PropertyReader:
         self._folder = map_path.parent
         self._classes: dict[str, tuple[Element, Path]] = {}
         self._defaults: dict[str, Properties] = {}
+        self._written: set[str] = set()
         self._depth = 0
         self._values = 0
         project = _nearest_project(self._folder)
@@ -67,7 +81,11 @@ class PropertyReader:
             self._defaults[name] = {}  # In case the class holds itself.
             members, holder = self._classes[name]
             with Within(f"class {brief(class_name)} in {holder.name}"):
-                self._defaults[name] = self._read(members, holder, {})
+                self._defaults[name] = {
+                    member: value
+                    for member, value in self._read(members, holder, {}).items()
+                    if default_label(name, member, value) not in self._written
+                }
         return self._defaults[name]
 
     def _read(self, block: Element, holder: Path, defaults: Properties) -> Properties:
@@ -133,7 +151,11 @@ class PropertyReader:
                         self._classes[plain_name(node.get("name", ""))] = (node, types_path)
         types = project.get("propertyTypes")
         for each in types if isinstance(types, list) else []:
-            if isinstance(each, dict) and each.get("type") == "class" and each.get("name"):
+            if not isinstance(each, dict):
+                continue
+            if each.get("name") == WRITTEN_DEFAULTS and isinstance(each.get("values"), list):
+                self._written = set(map(str, each["values"]))
+            elif each.get("type") == "class" and each.get("name"):
                 members = fromjson.properties_of(each.get("members", []))
                 self._classes[plain_name(str(each["name"]))] = (members, path)
 

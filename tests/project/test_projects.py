@@ -10,7 +10,7 @@ from engine.game.errors import InputError
 from engine.project.config import ProjectWarning
 from engine.project.editor import project_files
 from engine.project.places import LEVELS, write_atomically
-from tests.support.maps import write_level
+from tests.support.maps import replace_in, write_level
 
 RULES = """from engine import platformer_rules
 from helper import MARK
@@ -90,6 +90,15 @@ def test_a_new_project_checks_and_passes_its_tests_wherever_it_is_moved(tmp_path
     types = json.loads((game / "game.tiled-project").read_text())["propertyTypes"]
     (hopper,) = [each for each in types if each["name"] == "hopper"]
     assert {"name": "leap", "type": "int", "value": 300} in hopper["members"]
+
+
+def test_a_default_changed_in_the_rules_or_in_the_tiled_project_takes_effect(tmp_path, tilestep):
+    tilestep("new", tmp_path)
+    replace_in(tmp_path / "rules.py", '"leap": 300', '"leap": 111')
+    replace_in(tmp_path / "game.tiled-project", '"value": 50', '"value": 22')
+    path = tmp_path / "levels/first.tmx"
+    (hopper,) = World(load_level(path), load_rules(path)).entities("hopper")
+    assert (hopper.state["leap"], hopper.state["rest"]) == (111, 22)
 
 
 def test_new_overwrites_nothing(tmp_path, tilestep):
