@@ -43,9 +43,11 @@ class Outcome:
         return "\n".join(map(printable, lines))
 
     def warning(self) -> str:
+        path = self.old.map_path
+        path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
         return (
             "WARNING: this run completed its level and NO LONGER DOES. To see whether any run "
-            f"can: tilestep prove {self.old.map_path}"
+            f"can: tilestep prove {path}"
         )
 
 
@@ -144,4 +146,4 @@ def _value_text(value: object) -> str:
     # State is wrapped in a list, so that a state of None is not mistaken for no change.
     if isinstance(value, list) and value:
         return json.dumps(value[0], ensure_ascii=False)
-    return "unchanged" if value is None else json.dumps(value)
+    return "(as at first)" if value is None else json.dumps(value)

@@ -51,5 +51,8 @@ def run():
         points = " ".join(f"{_x(count)},{_y(costs[count][name])}" for count in _COUNTS)
         parts += [f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2.5"/>']
         parts += [_text(558, _y(costs[_COUNTS[-1]][name]) + 4, name, colour=colour)]
-    head = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380" font-family="sans-serif" font-size="13">'
+    head = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 380" font-family="sans-serif"'
+        ' font-size="13">'
+    )
     _PATH.write_text("\n".join([head, *parts, "</svg>\n"]), encoding="utf-8")

@@ -30,9 +30,9 @@ def write_map(folder, columns, rows, encoding="csv"):
     tiles = "".join(f'<tile id="{number}" type="solid"/>' for number in range(40))
     path = Path(folder) / f"{columns}x{rows}-{encoding}.tmx"
     path.write_text(
-        f"""<map version="1.8" tiledversion="1.8.2" orientation="orthogonal" renderorder="right-down"
- width="{columns}" height="{rows}" tilewidth="16" tileheight="16" infinite="0" nextlayerid="3"
- nextobjectid="2">
+        f"""<map version="1.8" tiledversion="1.8.2" orientation="orthogonal"
+ renderorder="right-down" width="{columns}" height="{rows}" tilewidth="16" tileheight="16"
+ infinite="0" nextlayerid="3" nextobjectid="2">
 <tileset firstgid="1" name="ground" tilewidth="16" tileheight="16" tilecount="336" columns="16">
 <image source="{SPRITES / "terrain.png"}" width="256" height="336"/>{tiles}</tileset>
 <layer id="1" name="ground" width="{columns}" height="{rows}">{data}</data></layer>

@@ -1,7 +1,7 @@
 import pytest
 
 from engine import hurt
-from tests.support.scenes import feet, right, rise, scene
+from tests.support.scenes import feet, path_of, right, rise, scene
 
 
 def only(run, kind):
@@ -38,7 +38,7 @@ def test_action_talks_beside_an_npc_and_shoots_elsewhere():
 def test_a_walker_turns_at_walls_and_ledges():
     run = scene("#.W... #####.")
     walker = only(run, "walker")
-    places = [run.wait().world and walker.x for _ in range(600)]
+    places = [x for x, _, _ in path_of(run, 0, 600, walker)]
     assert (min(places), max(places) + walker.width) == (16, 80)
 
 
@@ -78,12 +78,9 @@ def test_a_turret_hits_a_player_in_its_line_and_a_wall_shields():
 def test_a_flyer_follows_its_path_through_walls_and_back():
     run = scene("F#.. ....", {"F": {"path": [(0, 0), (3, 0), (3, 1)], "speed": 4}})
     flyer = only(run, "flyer")
-    x, y = flyer.x, flyer.y
-    assert [(run.wait(n).world and flyer.x - x, flyer.y - y) for n in (45, 15, 60)] == [
-        (48, 0),
-        (48, 16),
-        (0, 0),
-    ]
+    x, y = flyer.x, feet(flyer)
+    path = [(now_x - x, now_y - y) for now_x, now_y, _ in path_of(run, 0, 120, flyer)]
+    assert (path[44], path[59], path[119]) == ((48, 0), (48, 16), (0, 0))
 
 
 def test_the_player_comes_back_at_the_last_checkpoint_with_full_health():
@@ -121,14 +118,15 @@ def test_a_switch_opens_its_door_for_the_player_or_a_crate(art):
     run = scene(art, {"!": {"target": "D"}})
     run.until("opened", "right")
     assert run.world.entities("door") == []
-    assert (right(run.player) < 48) == ("B" in art or "P.!" in art)
+    assert right(run.player) < 48
 
 
 def test_a_platform_that_a_switch_targets_waits_for_it():
     legend = {"!": {"target": "M"}, "M": {"path": [(0, 0), (2, 0)]}}
     run = scene("....M... ........ P.!..... ########", legend)
     platform = only(run, "moving_platform")
-    assert run.wait(60).world and platform.x == 64
+    run.wait(60)
+    assert platform.x == 64
     run.until("switch", "right")
     run.wait(30)
     assert platform.x == 80

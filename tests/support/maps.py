@@ -31,7 +31,7 @@ def tileset(tiles=SOLID_TILE, attributes="", first=1, image="tiles.png"):
 
 
 def layer(art, name="ground", attributes="", gids=None):
-    """Return a tile layer. "#" is gid 1 and a digit is its own gid, unless `gids` says otherwise."""
+    """Return a tile layer. "#" is gid 1 and a digit is its own gid; `gids` adds others."""
     rows = art.split()
     known = {".": 0, "#": 1, **{str(n): n for n in range(10)}, **(gids or {})}
     cells = ",\n".join(",".join(str(known[letter]) for letter in row) for row in rows)

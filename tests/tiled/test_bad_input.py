@@ -112,8 +112,10 @@ def mutated(text, chance):
 
 def rich_map(folder):
     tile = (
-        f'<tile id="1" type="zone">{maps.properties(wind_x=2.0)}<objectgroup><object x="1" y="2" width="5" height="6">'
-        '<ellipse/></object></objectgroup><animation><frame tileid="2" duration="90"/></animation></tile>'
+        f'<tile id="1" type="zone">{maps.properties(wind_x=2.0)}<objectgroup>'
+        '<object x="1" y="2" width="5" height="6">'
+        '<ellipse/></object></objectgroup><animation><frame tileid="2" duration="90"/>'
+        "</animation></tile>"
     )
     (folder / "t.tx").write_text(
         '<template><object type="door" width="16" height="32"/></template>'
@@ -121,18 +123,22 @@ def rich_map(folder):
     things = maps.objects(
         maps.PLAYER,
         maps.EXIT,
-        '<object id="1" type="solid" x="4" y="5" rotation="20"><polyline points="0,0 9,3"/></object>',
+        '<object id="1" type="solid" x="4" y="5" rotation="20"><polyline points="0,0 9,3"/>'
+        "</object>",
         '<object id="2" gid="2" x="40" y="30" width="20" height="9"/>',
         '<object id="3" template="t.tx" x="90" y="16"/>',
-        '<object id="4" x="9" y="9" width="50" height="20"><text pixelsize="9" wrap="1">Hi there</text></object>',
+        '<object id="4" x="9" y="9" width="50" height="20"><text pixelsize="9" wrap="1">Hi there'
+        "</text></object>",
         maps.thing(5, "moving_platform", 60, 20, size=(32, 8), path=1, speed=2.5),
         maps.thing(6, "turret", 120, 48, interval=1.0, direction="left"),
     )
     return write_map(
         folder,
         maps.properties(jump_height=3.0, jump_time=0.4, lives=2, dash=True),
-        '<imagelayer name="i" repeatx="1" parallaxx="0.5"><image source="tiles.png" trans="ff00ff"/></imagelayer>',
-        f'<group name="g" offsetx="2" opacity="0.5" tintcolor="#80ff80">{maps.layer("12 21")}</group>',
+        '<imagelayer name="i" repeatx="1" parallaxx="0.5">'
+        '<image source="tiles.png" trans="ff00ff"/></imagelayer>',
+        f'<group name="g" offsetx="2" opacity="0.5" tintcolor="#80ff80">{maps.layer("12 21")}'
+        "</group>",
         maps.FLOOR,
         things,
         tiles=maps.tileset(

@@ -144,7 +144,10 @@ def test_a_layers_class_is_the_weakest(tmp_path):
 
 def test_a_collection_has_gaps_and_tall_tiles_stand_on_their_cell(tmp_path, load):
     maps.write_image(tmp_path / "tall.png", (16, 32))
-    tiles = '<tileset firstgid="1" name="c" tilewidth="16" tileheight="32"><tile id="6" type="solid"><image source="tall.png"/></tile></tileset>'
+    tiles = (
+        '<tileset firstgid="1" name="c" tilewidth="16" tileheight="32">'
+        '<tile id="6" type="solid"><image source="tall.png"/></tile></tileset>'
+    )
     assert (
         solid_cells(load(write_map(tmp_path, layer(".. .7"), size=(2, 2), tiles=tiles))) == ".# .#"
     )
@@ -161,7 +164,10 @@ def test_properties_go_from_class_to_tile_to_template_to_object(tmp_path, load):
         '<template><tileset firstgid="1" source="set.tsx"/><object gid="3" width="16" height="16">'
         f"{maps.properties(c='template', d='template')}</object></template>"
     )
-    placed = f'<object id="1" template="kit/sign.tx" x="16" y="32">{maps.properties(d="object")}</object>'
+    placed = (
+        f'<object id="1" template="kit/sign.tx" x="16" y="32">{maps.properties(d="object")}'
+        "</object>"
+    )
     tiles = tileset() + '<tileset firstgid="50" source="kit/set.tsx"/>'
     level = load(write_map(tmp_path, objects(placed), tiles=tiles))
     assert state_of(level, a="", b="", c="", d="") == {
@@ -178,8 +184,10 @@ def test_every_property_type_is_read_even_under_pytmxs_own_names(tmp_path):
     <property name="closed" type="bool" value="true"/><property name="x" type="float" value="0.5"/>
     <property name="lines">one
 two</property><property name="tint" type="color" value="#ff102030"/>
-    <property name="file" type="file" value="sub\\a.txt"/><property name="who" type="object" value="7"/>
-    <property name="box" type="class"><properties><property name="n" type="int" value="2"/></properties></property>
+    <property name="file" type="file" value="sub\\a.txt"/>
+    <property name="who" type="object" value="7"/>
+    <property name="box" type="class">
+    <properties><property name="n" type="int" value="2"/></properties></property>
     <property name="list" type="list"><item type="int" value="1"/><item value="b"/></property>
     </properties>"""
     assert dict(load_level(write_map(tmp_path, listed)).properties) == {

@@ -11,7 +11,10 @@ from tests.support.maps import layer, objects, tileset, write_map
 
 TURNED = {letter: 2 | flips << 29 for flips, letter in enumerate("abcdefgh")}
 MIXED = layer("abcd1234 efgh5678", gids=TURNED)
-TALL = '<tileset firstgid="1" name="c" tilewidth="24" tileheight="40"><tile id="0"><image source="tall.png"/></tile></tileset>'
+TALL = (
+    '<tileset firstgid="1" name="c" tilewidth="24" tileheight="40"><tile id="0">'
+    '<image source="tall.png"/></tile></tileset>'
+)
 
 
 def image_layer(attributes):
