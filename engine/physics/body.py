@@ -58,6 +58,8 @@ class Body:
     clear_bottom: i64
     facing: i64
     solidity: i64
+    hits: i64
+    owner: object
 
     def __init__(self, order: i64, x: i64, y: i64, width: i64, height: i64) -> None:
         # State. `engine.physics.record` saves all of it but the width, which never changes.
@@ -83,7 +85,7 @@ class Body:
         # Traits, fixed at spawn.
         self.order = order
         self.group = 0
-        self.hits: i64 = 0
+        self.hits = 0
         self.gravity = 0
         self.blocked = True
         self.weighted = False
@@ -99,7 +101,7 @@ class Body:
         self.steered = False
         """A controller sets its speed, gravity included."""
         self.crouch_height: i64 = height
-        self.owner: object = None
+        self.owner = None
 
         # Bookkeeping, which follows from the above or lasts no longer than a tick.
         self.active = False

@@ -98,11 +98,13 @@ class Grid:
 
     def flags(self, first_column: i64, first_row: i64, end_column: i64, end_row: i64) -> i64:
         """Return the flags that any cell of a block has."""
-        found: i64 = 0
+        cells = self.cells
+        found: i32 = 0
         for row in range(first_row, end_row):
-            for column in range(first_column, end_column):
-                found |= self.cell(column, row)
-        return found & FLAGS
+            start = row * self.columns
+            for at in range(start + first_column, start + end_column):
+                found |= cells[at]
+        return i64(found) & FLAGS
 
     def is_floor(self, first_column: i64, end_column: i64, row: i64) -> bool:
         """Is the top of every cell in this run ordinary ground?"""

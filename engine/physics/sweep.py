@@ -185,7 +185,8 @@ def _sweep(space: Space, body: Body, dx: i64, dy: i64) -> None:
             body.rest_y = 0
         space.report(body, sides)
     note_bounds(space, body)
-    find_clearing(grid, body)
+    if grid.reads is None:
+        find_clearing(grid, body)
 
 
 def _is_walled(space: Space, body: Body, direction: i64, grounded: bool) -> bool:

@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-TURNS = 7
+TURNS = 11
 TURN_SECONDS = 0.12
 MISSED = []
 

@@ -81,7 +81,7 @@ def test_the_overlay_shows_only_the_cells_around_the_player(window, tmp_path):
     plain = picture(view)
     press(view, "F3")
     assert (
-        {(1, 1), (1, 2), (1, 3)} <= set(view._reads) <= {(x, y) for x in range(9) for y in range(4)}
+        {(1, 1), (1, 2), (1, 3)} <= set(view._reads) <= {(x, y) for x in range(3) for y in range(4)}
     )
     assert (picture(view) != plain).any()
 
