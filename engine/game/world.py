@@ -33,7 +33,7 @@ from engine.physics.broadphase import Broadphase
 from engine.physics.collider import Pair
 from engine.physics.feel import Feel
 from engine.physics.finder import Finder
-from engine.physics.pantry import Pantry
+from engine.physics.pantry import Pantry, Roster
 from engine.physics.placing import make_room, put, settle
 from engine.physics.platforms import move_platforms
 from engine.physics.rays import Ray
@@ -43,6 +43,7 @@ from engine.physics.sweep import halt, mark_starts, move_bodies
 
 _ALL_BUTTONS: Final = 127
 _TIDY_EVERY: Final = 64
+_BATCH: Final = 64
 _WORD: Final = (1 << 64) - 1
 _VERTICAL_FIRST: Final = (BOTTOM, TOP, LEFT, RIGHT)
 
@@ -210,11 +211,7 @@ class World:
         self._run_rules()
         pantry.refresh()
         roster = pantry.roster
-        if space.has_solids:
-            mark_starts(roster.awake)
-            move_platforms(space, roster.solids)
-        move_bodies(space, roster.awake)
-        space.changed = True
+        self._move(roster)
         if roster.hits & (roster.groups | pantry.shelf.groups) or self._pairs:
             self._pairs = self._broadphase.pairs(roster.awake, roster.seekers, pantry.shelf.index)
             self._solve(self._pairs)
@@ -235,6 +232,25 @@ class World:
             for hook in entity._kind.each_tick:
                 if body.active:
                     hook(self, entity)
+
+    def _move(self, roster: Roster) -> None:
+        space = self._space
+        count: i64 = len(roster.awake)
+        # The broadphase takes each batch while it is in the cache. Where solids can push a body
+        # that has had its turn, it has to wait for them all.
+        batch: i64 = _BATCH
+        if space.has_solids:
+            batch = count
+            mark_starts(roster.awake)
+            move_platforms(space, roster.solids)
+        self._broadphase.begin(roster.awake, roster.seekers, roster.hits)
+        first: i64 = 0
+        while first < count:
+            end = min(first + batch, count)
+            move_bodies(space, roster.awake, first, end)
+            self._broadphase.take(first, end)
+            first = end
+        space.changed = True
 
     def _solve(self, pairs: list[Pair]) -> None:
         for pair in pairs:

@@ -92,6 +92,9 @@ class _Layer:
                     link = i64(entries[at + _NEXT])
 
 
+_NO_LAYER: Final = _Layer(0, 0)
+
+
 def _touches(entries: vec[i32], at: i64, left: i64, top: i64, width: i64, height: i64) -> bool:
     return overlap_by_edges(
         left,
@@ -128,11 +131,19 @@ class Index:
 
     def build(self, bodies: list[Body], groups: i64) -> None:
         """File those of the bodies that are in any of `groups`."""
+        self.begin(bodies)
+        self.add(0, len(bodies), groups)
+        self.finish()
+
+    def begin(self, bodies: list[Body]) -> None:
         self._bodies = bodies
         for old in self._layers:
             old.count = old.widest = old.tallest = 0
-        layer = _Layer(0, 0)
-        for slot in range(i64(len(bodies))):
+
+    def add(self, first: i64, end: i64, groups: i64) -> None:
+        bodies = self._bodies
+        layer = _NO_LAYER
+        for slot in range(first, end):
             body = bodies[slot]
             if body.group & groups == 0:
                 continue
@@ -143,6 +154,8 @@ class Index:
             if layer.group != body.group or layer.shift != shift:
                 layer = self._layer(body.group, shift)
             layer.add(slot, left, top, width, height)
+
+    def finish(self) -> None:
         self._layers = [used for used in self._layers if used.count]
         for used in self._layers:
             used.file()
@@ -169,15 +182,25 @@ class Broadphase:
     def __init__(self) -> None:
         self._index = Index()
         self._found: list[Body] = []
+        self._wanted: i64 = 0
+
+    def begin(self, awake: list[Body], seekers: list[Body], hits: i64) -> None:
+        """Start a tick in which the seekers hit these groups."""
+        self._wanted = 0
+        if len(seekers) > _FEW_SEEKERS:
+            self._wanted = hits
+            self._index.begin(awake)
+
+    def take(self, first: i64, end: i64) -> None:
+        """Take in a run of the awake bodies, which have finished moving."""
+        if self._wanted:
+            self._index.add(first, end, self._wanted)
 
     def pairs(self, awake: list[Body], seekers: list[Body], asleep: Index) -> list[Pair]:
         """Return the pairs by time of contact, then by source's and target's spawn order."""
-        indexed = len(seekers) > _FEW_SEEKERS
+        indexed = self._wanted != 0
         if indexed:
-            wanted: i64 = 0
-            for source in seekers:
-                wanted |= source.hits
-            self._index.build(awake, wanted)
+            self._index.finish()
         found = self._found
         pairs = _NO_PAIRS
         swept = False

@@ -172,9 +172,9 @@ class Controller:
         run = self.feel.run if body.zone is None else scaled(self.feel.run, body.zone.speed)
         push = max(run, self.feel.run)
         if not grounded:
-            push //= AIR_START if direction else AIR_STOP
+            push = push // AIR_START if direction else push // AIR_STOP
         else:
-            push //= GROUND_START if direction else GROUND_STOP
+            push = push // GROUND_START if direction else push // GROUND_STOP
             if body.surface is not None:
                 push = scaled(push, body.surface.friction)
             if body.height != self.stand_height:

@@ -45,8 +45,7 @@ class Record:
                 flags |= _ALIVE
             if body.on_ground:
                 flags |= _ON_GROUND
-            if body.facing > 0:
-                flags |= _FACING_RIGHT
+            flags |= ~body.facing & _FACING_RIGHT  # `facing` is 1 or -1.
             if body.plain:
                 flags |= _PLAIN
             else:
@@ -79,7 +78,7 @@ class Record:
             body.rest_y = ((rest >> 32) & 0xFFFF) - PIXEL
             body.height = flags >> _FLAG_BITS
             body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
-            body.facing = 1 if flags & _FACING_RIGHT else -1
+            body.facing = ((flags & _FACING_RIGHT) >> 1) - 1
             body.alive = body.active = flags & _ALIVE != 0
             body.on_ground = flags & _ON_GROUND != 0
             plain = flags & _PLAIN != 0

@@ -43,11 +43,12 @@ def mark_starts(bodies: list[Body]) -> None:
         body.from_y = body.y
 
 
-def move_bodies(space: Space, bodies: list[Body]) -> None:
-    """Move every body but the platforms, in spawn order."""
+def move_bodies(space: Space, bodies: list[Body], first: i64, end: i64) -> None:
+    """Move a run of bodies, all but the platforms, in spawn order."""
     has_solids = space.has_solids
     watched = space.grid.reads is not None
-    for body in bodies:
+    for slot in range(first, end):
+        body = bodies[slot]
         if not body.active:
             continue
         if not has_solids:
