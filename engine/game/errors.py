@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -38,7 +39,7 @@ class RulesError(ValueError):
 @lru_cache(maxsize=4096)
 def plain_name(name: str) -> str:
     """Return a class or property name without its case, spaces, hyphens and underscores."""
-    return _SEPARATORS.sub("", name).casefold()
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def closest(name: str, known: Iterable[str], cutoff: float = 0.75) -> str | None:

@@ -73,7 +73,7 @@ def _read(path: Path) -> Project:
         except (ValueError, RecursionError) as error:
             raise malformed(text, "TOML", str(error), 0, False) from None
     version = table.get("format", FORMAT)
-    if version != FORMAT:
+    if version not in (FORMAT, str(FORMAT)):
         cause = (
             f"its format is {version!r}, and this Tilestep reads format {FORMAT}; upgrade Tilestep"
         )

@@ -35,6 +35,7 @@ _FINDING = (
 _JOINS_AT_TURN = (0, 60, 300, 2000)
 """When each finer pass starts, if the coarser ones have not run out of states by then."""
 _DOUBT_FROM_TURN = 30
+_SELDOM = (100_000, 2, 2)
 
 
 @dataclass
@@ -74,16 +75,15 @@ def prove(
 ) -> Proof:
     """Ctrl-C ends the search, not the call."""
     prover = _Prover(level, rules, seed, Budget(seconds, megabytes, progress))
-    # The search makes no cycles, and collecting among its snapshots would take a third of the time.
-    collecting = gc.isenabled()
-    gc.disable()
+    # Collecting as often as usual would take a third of the time. Spent shots do need collecting.
+    usual = gc.get_threshold()
+    gc.set_threshold(*_SELDOM)
     try:
         prover.decide()
         if items or traps:
             prover.survey(items, traps)
     finally:
-        if collecting:
-            gc.enable()
+        gc.set_threshold(*usual)
     prover.proof.ticks, prover.proof.seconds = prover.budget.ticks, prover.budget.elapsed
     return prover.proof
 

@@ -2,7 +2,7 @@
 
 import time
 
-from engine import platformer_rules
+from engine import level_from_text, platformer_rules
 from engine.prove.prover import prove
 from tests.benchmarks.harness import in_fresh_process, megabytes, show
 from tests.support import courses
@@ -13,6 +13,14 @@ def search(maker, *arguments):
     start = time.process_time()
     proof = prove(level, platformer_rules())
     return proof.verdict, time.process_time() - start, megabytes("VmHWM"), proof.ticks
+
+
+def overspend():
+    """Return the memory that a search adds when its states never run out, and many are shots."""
+    level = level_from_text("." * 23 + " " + "T....P................E #######..............##")
+    before = megabytes()
+    prove(level, platformer_rules(), seconds=20, megabytes=100)
+    return megabytes("VmHWM") - before
 
 
 def _report(label, cases, verdict, seconds):
@@ -29,3 +37,4 @@ def run():
     _report("8 long levels", [("course", seed) for seed in range(8)], "completable", 5)
     screens = [("one_screen", fault, n) for fault in ("pit", "ledge", "door") for n in (0, 1)]
     _report("6 impossible levels", screens, "no_route", 10)
+    show("memory added on a budget of 100 MB", in_fresh_process(overspend), "MB", at_most=130)
