@@ -111,6 +111,8 @@ class Body:
         self.from_x = x
         self.from_y = y
         self.news: i64 = 0
+        self.unfallen: i64 = 0
+        """How much of this tick's fall a bouncy floor cut short, in remainder units."""
         self.busy = False
         self.passing: i64 = 0
         """While it clears its way, its leading side. Bodies may leave through it that way."""

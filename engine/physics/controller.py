@@ -378,6 +378,9 @@ class Controller:
         self.momentum = 0
         self.invulnerable = INVULNERABLE_TICKS
 
+    def was_just_hurt(self) -> bool:
+        return 2 * self.invulnerable > INVULNERABLE_TICKS
+
     def launch(self, speed: i64) -> None:
         """Throw the body upward, as high whether or not Jump is held."""
         self._refresh()

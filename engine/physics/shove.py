@@ -174,6 +174,10 @@ def shift_y(space: Space, body: Body, distance: i64, push: bool) -> i64:
     for rider in riders:
         shift_y(space, rider, distance, False)
         space.probe(rider)
+    if body.loose and distance < 0:
+        # What it lifted looked down before it had arrived.
+        for lifted in space.crowd.near(body.x, body.y - 1, body.x + body.width, body.y):
+            space.probe(lifted)
     _leave(space, body)
     return distance
 

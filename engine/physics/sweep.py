@@ -1,5 +1,7 @@
 """A body's own move for one tick: vertically first, then horizontally."""
 
+import math
+
 from mypy_extensions import i64
 
 from engine.physics.body import BOTTOM, BURNT, FELL, LEFT, LEFT_MAP, RIGHT, TOP, Body
@@ -150,6 +152,7 @@ def _sweep(space: Space, body: Body, dx: i64, dy: i64) -> None:
         )
     zones: list[int] | None = [] if body.weighted and grid.zones else None
     grounded = body.weighted and body.on_ground and body.vy >= 0 and dy >= 0
+    start_y = body.y
     sides: i64 = 0
     done_x: i64 = 0
     done_y: i64 = 0
@@ -180,6 +183,8 @@ def _sweep(space: Space, body: Body, dx: i64, dy: i64) -> None:
     if body.weighted and body.on_ground and body.vy > 0:
         sides |= BOTTOM
     if sides:
+        if body.surface is not None:
+            body.unfallen = max((start_y + dy - body.y) * PIXEL + body.rest_y, 0)
         if sides & (LEFT | RIGHT):
             body.rest_x = 0
         if sides & (TOP | BOTTOM):
@@ -316,6 +321,10 @@ def halt(body: Body, sides: i64, gravity: i64) -> None:
     if not sides & (BOTTOM if body.vy > 0 else TOP):
         return
     rebound: i64 = 0
-    if body.vy > 0 and body.surface is not None:
-        rebound = min(scaled(body.vy, body.surface.bounce), MAX_SPEED)
+    if body.vy > 0 and body.surface is not None and body.surface.bounce:
+        # Going by energy keeps the height, at whatever point in the tick the floor was met.
+        half = gravity >> 1
+        energy = (body.vy + half) * (body.vy + half) - 2 * gravity * body.unfallen
+        impact: i64 = math.isqrt(max(energy, 0))
+        rebound = min(scaled(impact, body.surface.bounce) + half, MAX_SPEED)
     body.vy = -rebound if rebound > 4 * gravity else 0

@@ -166,6 +166,16 @@ def test_a_bouncy_floor_gives_back_its_share_and_comes_to_rest(bounce):
     assert (run.wait(3000).player.vy, run.player.on_ground) == (0, True)
 
 
+@pytest.mark.parametrize("art", ["P . . . . #", "B . . . . #"])
+def test_a_perfectly_bouncy_floor_keeps_the_height(art):
+    run = scene(art, {"#": {"bounce": 1}})
+    (body,) = run.world.entities()
+    start = feet(body)
+    assert min(place[1] for place in path_of(run.wait(1200), 0, 120, body)) == pytest.approx(
+        start, abs=2
+    )
+
+
 def zone(**effects):
     run = scene(
         "~" * 30 + " " + ("~" * 30 + " ") * 12 + "#" * 30, {"~": {"class": "zone", **effects}}
