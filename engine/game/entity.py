@@ -18,6 +18,8 @@ class Ledger:
     def __init__(self, pantry: Pantry) -> None:
         self.pantry = pantry
         self.entities: list[Entity] = []
+        self.linked: list[Entity] = []
+        """Those that a property of the map refers to."""
         self.epoch: i64 = 0
         """Counts restores. State that was not carried into this epoch is out of date."""
         self.crowded: i64 = 64

@@ -23,6 +23,9 @@ class Event:
     def __hash__(self) -> int:
         return hash(self.name)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return (Event, (self.name, self.data))
+
     def __repr__(self) -> str:
         return f"Event({self.name!r}, {self.data!r})"
 

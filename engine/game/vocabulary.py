@@ -74,7 +74,7 @@ STATIC_CLASSES = (
     MapClass("solid", "#5a6988", "Blocks every body.", _SURFACE),
     MapClass("one_way", "#b86f50", "Holds a body up, and lets it through from below.", _SURFACE),
     MapClass("ladder", "#e4a672", "Climbed with Up and Down. Its top is a one-way."),
-    MapClass("hazard", "#e43b44", "Kills the player."),
+    MapClass("hazard", "#e43b44", "Kills the player, and any other `fragile` kind."),
     MapClass(
         "zone",
         "#2ce8f5",
@@ -155,7 +155,8 @@ OBJECT_CLASSES = (
     MapClass(
         "moving_platform",
         "#8b9bb4",
-        "Carries, pushes and crushes. If a switch targets it, it waits for that.",
+        "Carries, pushes and crushes, and stops exactly at each end of its path. "
+        "If a switch targets it, it waits for that.",
         (
             _PATH,
             _speed(2, "Its speed along the path."),

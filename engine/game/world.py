@@ -146,6 +146,8 @@ class World:
             if isinstance(value, ObjectId):
                 number = value.__index__()
                 state[name] = self._placed.get(number, number) if number else None
+                if number in self._placed:
+                    self._ledger.linked.append(self._placed[number])
 
     @property
     def level(self) -> Level:
@@ -390,9 +392,10 @@ class World:
 
     # Events and chance.
 
-    def emit(self, name: str, /, **data: Any) -> None:
+    def emit(self, _name: str, /, **data: Any) -> None:
         """Add an event to what this step returns. "game_over" and "level_complete" go once."""
-        self._emit(name, data)
+        # The compiled build ignores the slash, so the argument's name must not be one for data.
+        self._emit(_name, data)
 
     def _emit(self, name: str, data: dict[str, Any]) -> None:
         if name == "game_over" or name == "level_complete":

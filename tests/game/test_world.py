@@ -135,6 +135,30 @@ def test_restore_revives_kills_and_puts_state_and_chance_back():
     assert (world.digest(), [world.random(6) for _ in range(9)]) == (digest, rolls)
 
 
+def test_restore_puts_back_a_removed_entity_that_state_still_refers_to():
+    world = World(SKY, air_raid(both_go))
+    helicopter = world.spawn("helicopter", 10, 10, vx=60)
+    world.state["score"] = (helicopter,)
+    early = world.snapshot()
+    world.step()
+    helicopter.state["cargo"] = 1
+    world.remove(helicopter)
+    late = world.snapshot()
+    world.restore(early)
+    steps(world, 20)
+    world.restore(late)
+    assert (helicopter.alive, helicopter.x, helicopter.state) == (False, 11, {"cargo": 1})
+    world.restore(early)
+    assert (world.entities(), helicopter.state) == ([helicopter], {"cargo": 3})
+
+
+def test_an_event_can_have_any_data_and_be_copied():
+    world = World(SKY)
+    world.emit("dialogue", name="Owl", data=1)
+    (event,) = copy.deepcopy(world.step())
+    assert (event.name, event.data) == ("dialogue", {"name": "Owl", "data": 1})
+
+
 def test_the_generator_is_splitmix64():
     # The published first output for the seed 0.
     assert World(SKY).random(1 << 32) == 0xE220A8397B1DCDAF >> 32
