@@ -60,8 +60,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with common.rules_print_to_stderr(arguments.json):
-        proof = _prove(arguments)
+    try:
+        with common.rules_print_to_stderr(arguments.json):
+            proof = _prove(arguments)
+    except Exception as error:
+        if arguments.json:
+            print(json.dumps({"map": str(arguments.map), "verdict": None, "error": str(error)}))
+        raise
     if arguments.json:
         print(json.dumps(_as_json(proof, arguments), indent=1))
     else:

@@ -50,8 +50,8 @@ class Doubt:
             return
         search = self._search = self._search or self._begin()
         budget.spend(search)
-        if search.finish is not None:
-            self.got_through = True
+        if search.finish is not None or search.impatient:
+            self.got_through = search.finish is not None
             self.abandon()
         elif search.is_exhausted():
             self._search = None

@@ -75,6 +75,8 @@ class Keys:
         """Roughly where the platforms near the player are."""
         self.restless = False
         """Something near the player moves by itself, so waiting may help."""
+        self.creeping = False
+        """Waiting long enough is sure to make a different state."""
         self.threatened = False
         self.has_target = False
         """Under a game's own rules, there is something that a shot can hit."""
@@ -95,7 +97,7 @@ class Keys:
         self.progress = len(world._state.get("keys", ())) if not self.own_rules else 0
         self.phase = 0
         self.restless = self.own_rules
-        self.threatened = self.has_target = False
+        self.creeping = self.threatened = self.has_target = False
         world._pantry.admit()
         for body in world._pantry.roster.awake:
             if body is not self.body:
@@ -149,6 +151,7 @@ class Keys:
             if body.ticking and not isinstance(route, Route) and body.vx == 0:
                 self.state = mix(self.state, self._moment(self.world._tick % _cycle(entity)))
             self.restless = self.threatened = True
+            self.creeping = self.creeping or body.vx != 0 or body.vy != 0 or isinstance(route, Gun)
 
     def _add_solid(self, entity: Entity, body: Body) -> None:
         route = entity._fixed
@@ -166,6 +169,7 @@ class Keys:
                 self.state = mix(self.state, travelled // stride)
                 self.phase = mix(self.phase, travelled // (2 * self.tile_width))
                 self.restless = True
+                self.creeping = self.creeping or body.vx != 0 or body.vy != 0
         elif not body.ticking:
             self.progress = mix(self.progress, body.order)
         elif self.far_sighted or self._is_near(body, _NEAR_TILES):
@@ -174,6 +178,7 @@ class Keys:
                 self.state = mix(mix(self.state, body.order), self._moment(timer))
                 self.state = mix(self.state, body.solidity)
                 self.restless = True
+                self.creeping = self.creeping or timer > 1
 
     def _spot(self, body: Body, blur: i64) -> i64:
         return mix(body.x // (blur * self.across), body.y // (blur * self.along))

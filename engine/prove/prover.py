@@ -97,7 +97,10 @@ class _Prover:
         self.player = world.player
         kinds = {each._kind for each in world.entities()}
         shots = {kind for name, kind in world._kinds.items() if name in ("shot", "turret_shot")}
-        self.own_rules = world._book.is_customised(kinds | shots) or self.player._controller is None
+        built_in = platformer_rules()._kinds
+        self.own_rules = world._book.is_customised(kinds | shots) or any(
+            rules._kinds[kind.name] != built_in.get(kind.name) for kind in kinds | shots
+        )
         self.proof = Proof()
         self.touched: set[tuple[str, int, int]] = set()
         self.near_miss = False
@@ -112,7 +115,11 @@ class _Prover:
             self.interrupted = isinstance(stop, KeyboardInterrupt)
             if proof.verdict == UNKNOWN:
                 proof.reason = f"the search stopped because {str(stop) or 'it was interrupted'}"
-                if self.near_miss:
+                if self.own_rules:
+                    proof.reason += (
+                        "; without the game's own rules (--no-rules) it has fewer states"
+                    )
+                elif self.near_miss:
                     proof.reason += (
                         "; a slightly stronger player, with fewer enemies about, does get through"
                     )

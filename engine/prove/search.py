@@ -16,6 +16,7 @@ from engine.prove.moves import can_jump, moves_from
 _LONGEST_LEAP: Final = 300
 _LONGEST_RUN_UP: Final = 24
 _LONG_WAIT: Final = 30
+_MOST_WAITS: Final = 120
 QUEUE_LIMIT: Final = 24
 """Enough for a pass that looks for a way, and need not show that there is none."""
 ITEMS: Final = ("coin", "key", "checkpoint")
@@ -48,6 +49,8 @@ class Search:
         self.stops_at_exit = True
         self.stops_at_death = False
         self.died = False
+        self.impatient = False
+        """It stopped waiting for something, so running out of states shows nothing."""
         self.tiles: set[tuple[int, int]] = set()
         self.touched: set[tuple[str, int, int]] = set()
         """The kind and the middle of the feet of each coin, key and checkpoint reached."""
@@ -102,14 +105,27 @@ class Search:
             return
         if restless:
             self._rewind(node)
-            if self._hold(0, _LONG_WAIT):
-                self._keep()
+            self._wait()
         for direction in (KEY_RIGHT, KEY_LEFT):
             self._rewind(node)
             self._leap(direction)
             self._rewind(node)
             if self._run_off_edge(direction):
                 self._leap(direction)
+
+    def _wait(self) -> None:
+        """Stand still until something is seen to have changed, however slowly it moves."""
+        keys = self.keys
+        keys.read()
+        start = keys.state
+        for _ in range(i64(_MOST_WAITS)):
+            if not self._hold(0, _LONG_WAIT):
+                return
+            keys.read()
+            if keys.state != start or not keys.creeping:
+                self._keep()
+                return
+        self.impatient = True
 
     def _smite(self, node: Node) -> None:
         world = self.world

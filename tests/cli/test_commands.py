@@ -58,6 +58,11 @@ def test_check_gives_the_worst_status_of_its_maps_and_one_json_value(tmp_path, t
     assert (finding["severity"], finding["object"], finding["tile"]) == ("error", 1, [5, 2])
 
 
+def test_prove_gives_one_json_value_for_a_map_that_cannot_be_used(tilestep):
+    done = tilestep("prove", "gone.tmx", "--json")
+    assert (done.status, json.loads(done.out)["verdict"]) == (2, None)
+
+
 def test_flags_override_guesses_and_go_into_the_replay(tmp_path, tilestep):
     ground = [maps.layer("1. 1. 1. 1.", "Ground"), maps.layer(".. .. .. 11", "Art")]
     path = maps.write_map(tmp_path, *ground, size=(2, 4), tiles=maps.tileset(""))

@@ -178,6 +178,23 @@ def test_the_games_own_rules_are_searched(opens, verdict):
     assert search(level_of("....#. " * 5 + "o.P.DE ######"), gated(opens)).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("art", "kind", "group"),
+    [("P..X", "portal", "exit"), ("PXDE", "card", "key"), ("P.DE", "door", "door")],
+)
+def test_kinds_with_no_functions_of_their_own_count_as_own_rules(art, kind, group):
+    rules = platformer_rules()
+    rules.kind(kind, group=("item", group), gravity=0, blocked=False)
+    assert search(level_of(f"#### .... {art} ####", {"X": kind}), rules).verdict == "completable"
+
+
+@needs_speed
+def test_a_slow_ferry_from_far_away_is_waited_for():
+    ferry = {"M": {"path": [(0, 0), (-20, 0)], "speed": 0.15}}
+    level = level_of("P.......................E ##....................MM#", ferry)
+    assert search(level).verdict == "completable"
+
+
 def test_the_helper_says_why_a_level_is_not_completable():
     with pytest.raises(AssertionError, match="no_route: the map has no exit"):
         assert_completable(level_from_text(". P #"))
