@@ -8,7 +8,7 @@ from engine.game.entity import Entity
 from engine.game.errors import plain_name
 from engine.game.materials import speed_of
 from engine.game.vocabulary import CLASSES
-from engine.game.world import World
+from engine.game.world import World, hurt
 from engine.physics.body import Body
 
 
@@ -21,7 +21,8 @@ def setting(entity: Entity, name: str) -> float:
     """Return a number from an entity's state, held within the limits of its property."""
     known = CLASSES[plain_name(entity.kind)].properties
     limited = next(each for each in known if each.name == name)
-    return float(limited.within_limits(entity._values()[name]))
+    value: Any = entity._values().get(name, limited.default)
+    return float(limited.within_limits(value))
 
 
 def speed_setting(world: World, entity: Entity) -> i64:
@@ -54,3 +55,15 @@ def announce(world: World, name: str, entity: Entity, data: dict[str, Any] | Non
     if data is not None:
         details.update(data)
     world._emit(name, details)
+
+
+def be_defeated(world: World, enemy: Entity, cause: str) -> None:
+    announce(world, "defeated", enemy, {"kind": enemy.kind, "cause": cause})
+
+
+def wound(world: World, enemy: Entity) -> None:
+    """Hurt an enemy by one. A game's own kind is announced as defeated too, if it dies of it."""
+    was_alive = enemy.alive
+    hurt(world, enemy, 1)
+    if was_alive and not enemy.alive and be_defeated not in enemy._kind.on_death:
+        be_defeated(world, enemy, "hurt")

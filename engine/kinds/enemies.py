@@ -9,11 +9,13 @@ from engine.game.tuning import ticks_in
 from engine.game.world import World, hurt
 from engine.kinds.common import (
     announce,
+    be_defeated,
     direction_of,
     properties_of,
     setting,
     speed_setting,
     towards,
+    wound,
 )
 from engine.kinds.route import Route, path_of
 from engine.kinds.shots import fire
@@ -121,10 +123,6 @@ def _gap(one: Body, other: Body) -> i64:
     )
 
 
-def be_defeated(world: World, enemy: Entity, cause: str) -> None:
-    announce(world, "defeated", enemy, {"kind": enemy.kind, "cause": cause})
-
-
 def stomp_speed(feel: Feel) -> i64:
     """Return a stomp's bounce, which from a walker's head goes less high than a jump."""
     return 3 * feel.jump // 4
@@ -136,9 +134,10 @@ def meet_enemy(world: World, hit: Hit) -> None:
     enemy = hit.target._body
     controller = hit.source._controller
     if hit._side == TOP:
-        if player.vy >= 0:
+        # Being thrown onto an enemy is no stomp.
+        if player.vy >= 0 and (controller is None or not controller.was_just_hurt()):
             announce(world, "stomp", hit.source)
-            hurt(world, hit.target, 1)
+            wound(world, hit.target)
             if controller is not None:
                 controller.launch(stomp_speed(world._feel))
     elif not -harm_margin(player) <= _gap(player, enemy) < 0:

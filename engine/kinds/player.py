@@ -10,8 +10,10 @@ from engine.game.vocabulary import CROUCHED_TILES, PLAYER_TILES
 from engine.game.world import World, drain
 from engine.kinds.common import announce
 from engine.kinds.shots import fire
+from engine.physics.body import Body
 from engine.physics.controller import JUMPED, KEY_ACTION, STUNNED, Controller
 from engine.physics.placing import put_near
+from engine.physics.space import Space
 from engine.physics.units import ONE, PIXEL, nearest
 
 RESPAWN_TICKS: Final = 30
@@ -138,18 +140,30 @@ def come_back(world: World) -> None:
     body = player._body
     start = player._fixed
     assert isinstance(start, tuple)
-    x: i64 = start[0]
-    y: i64 = start[1]
     checkpoint = world.state["checkpoint"]
-    if isinstance(checkpoint, Entity) and world._tick < due + _PATIENCE:
-        flag = checkpoint._body
-        # An odd pixel goes towards the map's middle, so that mirrored maps agree.
-        x = (2 * flag.x + flag.width - body.width + (1 if flag.facing > 0 else 0)) >> 1
-        y = flag.y + flag.height - controller.stand_height
     controller.reset()
-    if put_near(world._space, body, x, y):
+    if isinstance(checkpoint, Entity) and world._tick < due + _PATIENCE:
+        placed = _put_at(world._space, body, checkpoint._body)
+    else:
+        placed = put_near(world._space, body, start[0], start[1])
+    if placed:
         world._pantry.add(body)
         world._space.moved(body)
         world.state["_respawn_tick"] = 0
         player.state["health"] = player._first["health"]
         announce(world, "respawned", player)
+
+
+def _put_at(space: Space, body: Body, flag: Body) -> bool:
+    """Put the player at a checkpoint's foot: crouched in a tunnel, and higher if that is buried."""
+    # An odd pixel goes towards the map's middle, so that mirrored maps agree.
+    x = (2 * flag.x + flag.width - body.width + (flag.facing + 1) // 2) >> 1
+    foot = flag.y + flag.height
+    tall = body.height
+    if space.grid.blocks(x, foot - tall, x + body.width, foot):
+        for feet in range(min(foot, space.grid.bottom), flag.y, -1):
+            if space.fits(body, x, feet - body.crouch_height, body.crouch_height):
+                if not space.fits(body, x, feet - tall, tall):
+                    body.set_height(body.crouch_height)
+                return put_near(space, body, x, feet - body.height)
+    return put_near(space, body, x, foot - tall)

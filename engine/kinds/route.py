@@ -5,6 +5,7 @@ import math
 from mypy_extensions import i64
 
 from engine.game.entity import Entity
+from engine.game.level import MapObject
 from engine.game.world import World
 from engine.physics.units import MAX_MAP_SIDE, PIXEL, nearest, share
 
@@ -71,7 +72,10 @@ def _part(pixels: i64, gone: i64, span: i64) -> i64:
 
 def path_of(world: World, entity: Entity, speed: i64) -> Route | None:
     """Return the route that an entity's `path` property names, if it names a line."""
-    path = world.level._find(entity._values()["path"])
+    named = entity._values()["path"]
+    path: MapObject | None = (
+        named._source if isinstance(named, Entity) else world.level._find(named)
+    )
     if path is None or path.outline is None:
         return None
     first_x, first_y = path.outline.points[0]

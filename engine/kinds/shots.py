@@ -8,7 +8,7 @@ from engine.game.entity import Entity
 from engine.game.events import Hit
 from engine.game.rules import Rules
 from engine.game.world import World, hurt
-from engine.kinds.common import announce
+from engine.kinds.common import announce, wound
 from engine.physics.body import LEFT, RIGHT
 from engine.physics.units import MAX_SPEED, ONE
 
@@ -59,4 +59,7 @@ def strike(world: World, hit: Hit) -> None:
     target = hit.target._body
     if target.steered and hit._side & (LEFT | RIGHT):
         target.facing = -1 if hit._side == LEFT else 1
-    hurt(world, hit.target, 1)
+    if hit.target is world._player:
+        hurt(world, hit.target, 1)
+    else:
+        wound(world, hit.target)

@@ -7,6 +7,8 @@ from engine.game.vocabulary import CLASSES
 from engine.tiled.document import Document, Layer, Thing, Tile
 from engine.tiled.properties import Properties
 
+_FOLLOWERS = {name for name, each in CLASSES.items() if "path" in each.defaults()}
+
 
 @dataclass(eq=False, slots=True)
 class Item:
@@ -62,6 +64,8 @@ def items_of(document: Document) -> list[Item]:
 def _item(
     layer: Layer, thing: Thing | None, gid: int, tile: Tile | None, class_name: str, own: Properties
 ) -> Item:
+    if not class_name and thing and thing.points and plain_name(layer.class_name) in _FOLLOWERS:
+        return Item(layer, thing, gid, tile, "", own)  # It is a path for the others.
     # A layer's properties are for the things that are of its class.
     shared = not class_name or plain_name(class_name) == plain_name(layer.class_name)
     properties = layer.properties | own if shared and layer.properties else own

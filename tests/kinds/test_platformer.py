@@ -1,6 +1,7 @@
 import pytest
 
-from engine import hurt
+from engine import Run, hurt, load_level, platformer_rules
+from tests.support import maps
 from tests.support.scenes import feet, path_of, right, rise, scene
 
 
@@ -158,3 +159,48 @@ def test_crates_stack_and_a_pushed_one_carries_the_other():
 def test_a_crate_rides_a_platform_with_the_player_on_top():
     run = scene(".P...... .B...... MMM.....", {"M": {"path": [(0, 0), (4, 0)]}}).wait(120)
     assert (only(run, "crate").x, run.player.x) == (16 + 64, 18 + 64)
+
+
+@pytest.mark.parametrize("top", ["P", "B"])
+@pytest.mark.parametrize("end", [(4, -4), (4, -1), (1, -4), (4, 0), (4, 3)])
+@pytest.mark.parametrize("one_way", [False, True])
+def test_a_stack_does_not_drift_on_a_platform_that_goes_any_way(top, end, one_way):
+    legend = {"M": {"path": [(0, 0), end], "speed": 3, "one_way": one_way}}
+    run = scene(f".{top}...... .B...... MMM..... " + "........ " * 4, legend, above=8).wait(2)
+    upper, _, platform = run.world.entities()
+    offsets = {(run.wait() and upper.x - platform.x, feet(upper) - platform.y) for _ in range(300)}
+    assert offsets == {(18 if top == "P" else 16, -16)}
+
+
+@pytest.mark.parametrize(("roof", "height"), [("......", 30), (".###..", 14)])
+@pytest.mark.parametrize("buried", [0, 3])
+def test_a_checkpoint_works_in_a_tunnel_and_with_its_foot_buried(tmp_path, roof, height, buried):
+    ground = maps.layer(f"{roof} {roof} ...... " + "#####. " * 4)
+    flag = maps.thing(1, "checkpoint", 32, 32, (16, 16 + 16 * buried))
+    path = maps.write_map(
+        tmp_path, ground, maps.objects(flag, maps.thing(2, "player", 8, 48)), size=(6, 7)
+    )
+    run = Run(load_level(path))
+    run.until("died", "right down")
+    assert run.until("respawned") == 30
+    assert (run.player.x, feet(run.player), run.player.height) == (34, 48, height)
+
+
+def test_a_replaced_kind_keeps_the_reactions_of_its_groups():
+    rules = platformer_rules()
+    rules.kind("spring", size=(16, 8), group=("item", "spring"), gravity=0)
+    run = scene("P . S #", rules=rules, above=9)
+    run.until("spring")
+    assert rise(run, 0, 40) == 104
+
+
+@pytest.mark.parametrize(("buttons", "defeated"), [("action", 1), (0, 0)])
+def test_a_games_own_enemy_is_defeated_by_a_shot_and_not_by_the_player_that_it_throws(
+    buttons, defeated
+):
+    rules = platformer_rules()
+    rules.kind("charger", size=(14, 14), group="enemy")
+    run = scene(".....P....X......... ####################", {"X": "charger"}, rules=rules)
+    only(run, "charger").vx = -150
+    assert run.hold(buttons, 100).events.count("defeated") == defeated
+    assert len(run.world.entities("charger")) == 1 - defeated

@@ -7,7 +7,7 @@ import zlib
 import pytest
 import zstandard
 
-from engine import Rules, World, load_level
+from engine import Rules, Run, World, load_level
 from engine.tiled.load import source_of
 from tests.support import maps
 from tests.support.maps import layer, objects, solid_cells, thing, tileset, write_map
@@ -140,6 +140,15 @@ def test_a_layers_class_is_the_weakest(tmp_path):
     tiles = tileset('<tile id="1" type="ladder"/>')
     path = write_map(tmp_path, layer("12", attributes='class="solid"'), size=(2, 1), tiles=tiles)
     assert solid_cells(load_level(path)) == "#."
+
+
+def test_a_polyline_in_a_layer_of_platforms_is_a_path(tmp_path):
+    path = '<object id="2" x="0" y="0"><polyline points="0,0 32,0"/></object>'
+    things = objects(
+        thing(1, "", 0, 0, (32, 8), path=2), path, attributes='class="moving_platform"'
+    )
+    (platform,) = Run(load_level(write_map(tmp_path, things))).wait(30).world.entities()
+    assert platform.x == 16
 
 
 def test_a_collection_has_gaps_and_tall_tiles_stand_on_their_cell(tmp_path, load):
