@@ -10,6 +10,7 @@ from engine.cli import common
 from engine.game.errors import InputError, RulesError
 from engine.project.lint import ERROR, NOTE, Finding, lint
 from engine.project.loading import load_with
+from engine.view.wardrobe import sprite_findings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,7 +46,8 @@ def _check(
     path: Path, arguments: Namespace, rules_for: common.RuleLoader
 ) -> tuple[int, list[Finding]]:
     try:
-        findings = lint(load_with(path, common.overrides_of(arguments)), rules_for(path))
+        level = load_with(path, common.overrides_of(arguments))
+        findings = [*lint(level, rules_for(path)), *sprite_findings(level)]
     except Exception as error:
         common.show_failure(error)
         text = str(error) if isinstance(error, InputError | RulesError) else repr(error)

@@ -10,6 +10,7 @@ from engine.project.lint import NOTE, lint
 from engine.replay.file import load_replay
 from engine.view.campaign import current_game, stages_of
 from engine.view.session import Session
+from engine.view.wardrobe import sprite_findings
 from engine.view.window.display import NoDisplayError, open_window
 
 
@@ -28,7 +29,8 @@ def run(arguments: Namespace) -> int:
     common.refuse_overwrite(arguments.record, path)
     rules_for = common.RuleLoader(arguments)
     session = Session(path, rules_for(path), common.overrides_of(arguments), arguments.seed)
-    for finding in lint(session.world.level, session.rules):
+    level = session.world.level
+    for finding in (*lint(level, session.rules), *sprite_findings(level)):
         if finding.severity != NOTE:
             common.complain(finding.line(path))
     try:

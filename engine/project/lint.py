@@ -23,6 +23,7 @@ from engine.tiled.spawns import tile_of
 ERROR, WARNING, NOTE = "error", "warning", "note"
 
 _EVERYWHERE = ("sprite",)
+_OURS = {plain_name(name) for each in CLASSES.values() for name in each.defaults()}
 _MOST_SPELLINGS = 2000
 
 
@@ -92,7 +93,8 @@ class _Linter:
             yield Finding(ERROR, "there is no spawn: add a point whose class is 'player'")
         for extra in players[1:]:
             yield self._at(extra, WARNING, "this is a second player spawn; only the first is used")
-        if "exit" in self.kinds and not self._of_kind("exit"):
+        groups = {group for each in self.placed for group in self.rules._kinds[each.kind].groups}
+        if "exit" in self.kinds and "exit" not in groups and not self._of_kind("exit"):
             # A game's own rules may end the level some other way.
             severity = WARNING if self.source.foreign or self.world._book.is_customised() else ERROR
             yield Finding(severity, "there is no exit: add an object whose class is 'exit'")
@@ -204,10 +206,13 @@ class _Linter:
                     yield self._at_item(
                         item, self.mistake, f"property {name!r} is {value!r}, and {fault}"
                     )
-            elif plain_name(name) not in map(plain_name, names) and (
-                meant := self._meant(name, names)
-            ):
+            elif plain_name(name) in map(plain_name, names):
+                continue
+            elif meant := self._meant(name, names):
                 message = f"property {name!r} is unknown; did you mean {meant!r}?"
+                yield self._at_item(item, WARNING, message)
+            elif item and item.role not in CLASSES and plain_name(name) in _OURS:
+                message = f"property {name!r} does nothing, as the kind's state does not have it"
                 yield self._at_item(item, WARNING, message)
 
     def _meant(self, name: str, known: tuple[str, ...]) -> str | None:

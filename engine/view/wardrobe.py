@@ -1,21 +1,25 @@
 """Gives each entity its pictures: a tile from the map, a named sprite, or a plain box."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
 from engine.game.entity import Entity
-from engine.game.errors import plain_name
+from engine.game.errors import did_you_mean, plain_name
 from engine.game.level import Level
 from engine.game.tuning import ticks_in
 from engine.game.vocabulary import CLASSES
 from engine.kinds.items import color_of
+from engine.project.config import find_project
+from engine.project.lint import WARNING, Finding
 from engine.project.places import SPRITES
 from engine.tiled.attributes import Colour, colour
 from engine.tiled.document import Picture
 from engine.tiled.load import source_of
+from engine.tiled.pictures import PictureError, opened
 from engine.tiled.spawns import Look
 from engine.view.art import Art, read_image
 from engine.view.gather import POSES, Costume, Frame
@@ -120,6 +124,24 @@ class Wardrobe:
         ]
         still = entity._body.structural or entity.kind in _UNTURNED
         return Costume(chosen, not still)
+
+
+def sprite_findings(level: Level) -> Iterator[Finding]:
+    """Warn of a game's sprites that cannot be read, and of `sprite` properties that name none."""
+    project = find_project(level.path)
+    own = _sprites_in(project.sprites if project else None)
+    for path, _ in own.values():
+        try:
+            with opened(path):
+                pass
+        except PictureError as error:
+            yield Finding(WARNING, Picture(path, 0, 0, fault=str(error)).warning())
+    known = own.keys() | _sprites_in(SPRITES).keys()
+    for thing in level._objects:
+        name = str(thing.properties.get("sprite", ""))
+        if name and not known & {plain_name(name + pose) for pose in (*POSES, "")}:
+            message = f"there is no sprite {name!r}{did_you_mean(name, known)}"
+            yield Finding(WARNING, message, thing.layer, thing.id or None, level._tile_of(thing))
 
 
 def _sprites_in(folder: Path | None) -> dict[str, tuple[Path, int]]:

@@ -10,7 +10,7 @@ from engine.game.errors import InputError
 from engine.project.config import ProjectWarning
 from engine.project.editor import project_files
 from engine.project.places import LEVELS, write_atomically
-from tests.support.maps import replace_in, write_level
+from tests.support.maps import replace_in, thing, write_level
 
 RULES = """from engine import platformer_rules
 from helper import MARK
@@ -99,6 +99,22 @@ def test_a_default_changed_in_the_rules_or_in_the_tiled_project_takes_effect(tmp
     path = tmp_path / "levels/first.tmx"
     (hopper,) = World(load_level(path), load_rules(path)).entities("hopper")
     assert (hopper.state["leap"], hopper.state["rest"]) == (111, 22)
+
+
+def test_check_warns_of_broken_sprites_and_of_properties_that_a_kind_does_not_have(
+    tmp_path, tilestep
+):
+    tilestep("new", tmp_path)
+    (tmp_path / "sprites/hopper.png").write_text("junk")
+    path = write_level(tmp_path, thing(1, "hopper", 80, 48, health=3, sprite="wlaker"))
+    done = tilestep("check", path)
+    for part in (
+        "'health' does nothing",
+        "hopper.png cannot be read",
+        "did you mean 'walker'",
+        "3 warnings",
+    ):
+        assert part in done.out
 
 
 def test_new_overwrites_nothing(tmp_path, tilestep):

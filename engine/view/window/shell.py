@@ -163,6 +163,7 @@ class Shell(GameView):
         self._open(Menu("Levels", [*choices, Choice("Back", self._title)], self._title))
 
     def _pause(self) -> None:
+        self._notice = ("", 0.0)
         resume = partial(self._open, None)
         choices = [
             Choice("Resume", resume),

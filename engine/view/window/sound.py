@@ -60,8 +60,8 @@ class Speaker:
         own = self._folder and self._folder / file
         try:
             return arcade.Sound(own if own and own.is_file() else f":resources:sounds/{file}")
-        except FileNotFoundError:
-            warnings.warn(
-                f"there is no sound {name!r} in the sprites folder or in arcade", stacklevel=1
-            )
+        except Exception as error:  # Each decoder has an exception of its own.
+            missing = isinstance(error, FileNotFoundError) and not (own and own.is_file())
+            fault = "is not in the sprites folder or in arcade" if missing else "cannot be read"
+            warnings.warn(f"the sound {name!r} {fault}", stacklevel=1)
             return None
