@@ -227,12 +227,19 @@ class World:
         ticking = self._pantry.roster.ticking
         self._subject = None
         for hook in self._each_tick:
-            hook(self)
+            if isinstance(hook, DirectHook):
+                hook.run(self, None)
+            else:
+                hook(self)
         for body in ticking:
             entity = owner(body)
             self._subject = entity
             for hook in entity._kind.each_tick:
-                if body.active:
+                if not body.active:
+                    break
+                if isinstance(hook, DirectHook):
+                    hook.run(self, entity)
+                else:
                     hook(self, entity)
 
     def _move(self, roster: Roster) -> None:
@@ -518,6 +525,19 @@ class World:
 
     def __reduce__(self) -> tuple[object, ...]:
         raise TypeError("a world cannot be copied or pickled; use world.snapshot()")
+
+
+class DirectHook:
+    """An `each_tick` hook that compiled code calls without going through Python.
+
+    For the hooks that run on every tick of every level, that call costs more than their work.
+    """
+
+    def run(self, world: World, entity: Entity | None) -> None:
+        raise NotImplementedError
+
+    def __call__(self, world: World, entity: Entity | None = None) -> None:
+        self.run(world, entity)
 
 
 def _describe(state: dict[str, Any], whose: object) -> list[object]:

@@ -7,7 +7,7 @@ from mypy_extensions import i64
 from engine.game.entity import Entity, owner
 from engine.game.rules import Rules
 from engine.game.vocabulary import CROUCHED_TILES, PLAYER_TILES
-from engine.game.world import World, drain
+from engine.game.world import DirectHook, World, drain
 from engine.kinds.common import announce
 from engine.kinds.shots import fire
 from engine.physics.body import Body
@@ -32,11 +32,24 @@ def register(rules: Rules) -> None:
         "player", tiles=PLAYER_TILES, hits=("enemy", "item"), state={"health": 3}, fragile=True
     )
     rules.on_spawn("player")(take_control)
-    rules.each_tick("player")(steer)
+    rules.each_tick("player")(_Steer())
     rules.on_blocked("player")(land)
     rules.on_hurt("player")(flinch)
     rules.on_death("player")(die)
-    rules.each_tick()(come_back)
+    rules.each_tick()(_ComeBack())
+
+
+class _Steer(DirectHook):
+    def run(self, world: World, entity: Entity | None) -> None:
+        assert entity is not None
+        steer(world, entity)
+
+
+class _ComeBack(DirectHook):
+    def run(self, world: World, entity: Entity | None) -> None:
+        player = world._player
+        if player is not None and not player._body.alive:
+            come_back(world, player)
 
 
 def take_control(world: World, player: Entity) -> None:
@@ -129,10 +142,7 @@ def die(world: World, player: Entity, cause: str) -> None:
     state["_respawn_tick"] = world._tick + RESPAWN_TICKS
 
 
-def come_back(world: World) -> None:
-    player = world._player
-    if player is None or player._body.alive:
-        return
+def come_back(world: World, player: Entity) -> None:
     due: i64 = int(world.state["_respawn_tick"])
     controller = player._controller
     if not due or world._tick < due or controller is None:
