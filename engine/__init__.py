@@ -26,7 +26,7 @@ _HOMES = {
     "assert_completable": "prove.prover",
     "assert_deterministic": "replay.determinism",
     "game_view": "view.embed",
-    "hurt": "game.world",
+    "hurt": "game.harm",
     "level_from_text": "game.sketch",
     "load_level": "project.loading",
     "load_replay": "replay.file",
@@ -65,11 +65,11 @@ if TYPE_CHECKING:
     from engine.game.entity import Entity
     from engine.game.errors import LevelError
     from engine.game.events import Contact, Event, Hit
+    from engine.game.harm import hurt
     from engine.game.level import Level
     from engine.game.rules import Rules
     from engine.game.sketch import level_from_text
     from engine.game.snapshot import Snapshot
-    from engine.game.world import hurt
     from engine.kinds.platformer import World, platformer_rules
     from engine.project.loading import load_level, load_rules
     from engine.prove.prover import assert_completable

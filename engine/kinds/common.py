@@ -6,9 +6,10 @@ from mypy_extensions import i64
 
 from engine.game.entity import Entity
 from engine.game.errors import plain_name
+from engine.game.harm import hurt
 from engine.game.materials import speed_of
 from engine.game.vocabulary import CLASSES
-from engine.game.world import World, hurt
+from engine.game.world import World
 from engine.physics.body import Body
 
 

@@ -5,9 +5,10 @@ from typing import Final
 from mypy_extensions import i64
 
 from engine.game.entity import Entity, owner
+from engine.game.harm import drain
 from engine.game.rules import Rules
 from engine.game.vocabulary import CROUCHED_TILES, PLAYER_TILES
-from engine.game.world import DirectHook, World, drain
+from engine.game.world import DirectHook, World
 from engine.kinds.common import announce
 from engine.kinds.shots import fire
 from engine.physics.body import Body

@@ -6,8 +6,9 @@ from mypy_extensions import i64
 
 from engine.game.entity import Entity
 from engine.game.events import Hit
+from engine.game.harm import hurt
 from engine.game.rules import Rules
-from engine.game.world import World, hurt
+from engine.game.world import World
 from engine.kinds.common import announce, wound
 from engine.physics.body import LEFT, RIGHT
 from engine.physics.units import MAX_SPEED, ONE
