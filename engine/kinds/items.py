@@ -41,6 +41,11 @@ def color_of(value: object) -> str:
     return str(value).strip().casefold() or "gold"
 
 
+def lock_color(entity: Entity) -> str:
+    """Return the colour that a key or a door has now."""
+    return color_of(entity._values().get("color", ""))
+
+
 def take_coin(world: World, hit: Hit) -> None:
     world.remove(hit.target)
     world.state["coins"] += 1
@@ -48,12 +53,12 @@ def take_coin(world: World, hit: Hit) -> None:
 
 
 def take_key(world: World, hit: Hit) -> None:
-    color = color_of(hit.target._values().get("color", ""))
+    color = lock_color(hit.target)
     world.remove(hit.target)
     world.state["keys"] = (*world.state["keys"], color)
     announce(world, "key", hit.target, {"color": color})
     for door in world.entities("door"):
-        if color_of(door._values().get("color", "")) == color:
+        if lock_color(door) == color:
             _open(world, door)
 
 

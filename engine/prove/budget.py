@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from engine.prove.search import Search
 
 SLICE = 40_000
-"""Ticks between looks at the clock. Passes take turns by ticks, so that runs are repeatable."""
+"""Ticks in a turn. Passes take turns by ticks, so that runs are repeatable."""
 
 
 class OutOfBudgetError(Exception):

@@ -4,7 +4,7 @@ import math
 
 from engine.game.entity import Entity
 from engine.game.world import World
-from engine.kinds.items import color_of
+from engine.kinds.items import lock_color
 from engine.physics.cell import GROUND, HAZARD
 
 Tile = tuple[int, int]
@@ -34,13 +34,13 @@ def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[s
         each
         for each in world.entities()
         if each.kind == "door"
-        and color_of(each._values().get("color", "")) not in keys
+        and lock_color(each) not in keys
         and tile_of(world, each) not in tiles
         and any(math.dist(tile_of(world, each), tile) <= _BESIDE for tile in tiles)
     ]
     if doors:
         door = min(doors, key=lambda each: math.dist(tile_of(world, each), near))
-        color = color_of(door._values().get("color", ""))
+        color = lock_color(door)
         where = tile_of(world, door)
         return f"the {color} door at tile {where}, for which no key or switch was reached"
     way = (goal[0] > near[0]) - (goal[0] < near[0])

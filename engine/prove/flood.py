@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.game.entity import Entity
 from engine.game.world import World
-from engine.kinds.items import color_of, target_of
+from engine.kinds.items import lock_color, target_of
 from engine.physics.cell import FULL
 
 Reach = NDArray[np.bool_]
@@ -29,16 +29,14 @@ def flood(world: World, player: Entity) -> Reach:
             blocked[_cells_within(world, door)] = True
         reach = _spread(~blocked, _cells_under(world, player))
         found = [each for each in things if is_reached(world, reach, each)]
-        colors = {color_of(each._values().get("color", "")) for each in found if each.kind == "key"}
+        colors = {lock_color(each) for each in found if each.kind == "key"}
         switched = {
             target_of(world, each)
             for each in (things if remote else found)
             if each.kind == "switch"
         }
         still_shut = [
-            door
-            for door in shut
-            if door not in switched and color_of(door._values().get("color", "")) not in colors
+            door for door in shut if door not in switched and lock_color(door) not in colors
         ]
         if len(still_shut) == len(shut):
             return reach

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from engine.game.errors import LevelError
 from engine.game.level import Level
 from engine.game.rules import Rules
-from engine.kinds.items import color_of
+from engine.kinds.items import lock_color
 from engine.kinds.platformer import World, platformer_rules
 from engine.project.loading import load_level, load_rules
 from engine.prove import explain
@@ -103,7 +103,7 @@ class _Prover:
         )
         self.proof = Proof()
         self.touched: set[tuple[str, int, int]] = set()
-        self.near_miss = False
+        self.doubt = Doubt(level, rules, seed, self.own_rules, self.proof.reached)
         self.interrupted = False
 
     def decide(self) -> None:
@@ -119,17 +119,16 @@ class _Prover:
                     proof.reason += (
                         "; without the game's own rules (--no-rules) it has fewer states"
                     )
-                elif self.near_miss:
+                elif self.doubt.got_through:
                     proof.reason += (
                         "; a slightly stronger player, with fewer enemies about, does get through"
                     )
+        self.doubt.abandon()  # A survey may follow, and needs the memory.
         if proof.verdict != COMPLETABLE and (
             pair := explain.closest_approach(self.fresh, proof.reached)
         ):
             keys = [each for each in self.fresh.entities() if signature(each) in self.touched]
-            colors = {
-                color_of(each._values().get("color", "")) for each in keys if each.kind == "key"
-            }
+            colors = {lock_color(each) for each in keys if each.kind == "key"}
             proof.closest = pair[0]
             proof.obstacle = explain.obstacle(self.fresh, proof.reached, *pair, colors)
 
@@ -157,7 +156,7 @@ class _Prover:
 
     def _search(self) -> None:
         """Give turns to passes that look for a route, ever finer, and to one that doubts."""
-        doubt = Doubt(self.level, self.rules, self.seed, self.own_rules, self.proof.reached)
+        doubt = self.doubt
         finding: list[Search] = []
         started = turn = 0
         while True:
@@ -178,7 +177,6 @@ class _Prover:
                 # It gets as long as the others together.
                 for _ in range(len(finding) or 1):
                     doubt.take_turn(self.budget)
-                self.near_miss = doubt.got_through
             if doubt.is_certain:
                 self.proof.verdict, self.proof.certainty = NO_ROUTE, "strong evidence"
                 self.proof.reason = f"{doubt.reason()}, which is strong evidence"

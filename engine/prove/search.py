@@ -232,14 +232,12 @@ class Search:
         if keys.state in self.seen:
             return
         place = keys.place()
-        if (
-            self.queue_limit
-            and self.frontier.waiting_in(mix(place, keys.phase)) >= self.queue_limit
-        ):
+        queue = mix(place, keys.phase)
+        if self.queue_limit and self.frontier.waiting_in(queue) >= self.queue_limit:
             return
         self.seen.add(keys.state)
         snapshot = self.world.snapshot()
-        self.frontier.push(mix(place, keys.phase), Node(snapshot, self._step))
+        self.frontier.push(queue, Node(snapshot, self._step))
         if self.body.on_ground:
             self.sheltered = self.sheltered or place in self.havens
             if self.footholds is not None and place not in self.footholds:

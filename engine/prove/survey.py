@@ -41,14 +41,13 @@ class Survey:
         while not search.is_exhausted() and idle < _PATIENCE:
             if for_items and self._wanted <= self.touched:
                 break
-            before = len(self.touched) + len(self.tiles) + len(search.footholds or ())
+            before = self._finds(search)
             self._budget.spend(search)
-            idle = (
-                idle + 1
-                if before == len(self.touched) + len(self.tiles) + len(search.footholds or ())
-                else 0
-            )
+            idle = idle + 1 if self._finds(search) == before else 0
         return search
+
+    def _finds(self, search: Search) -> int:
+        return len(self.touched) + len(self.tiles) + len(search.footholds or ())
 
     def find_items(self) -> None:
         for grain in _GRAINS:
