@@ -21,7 +21,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = ["pytester"]
-collect_ignore = ["replay/format1"]  # So that --update-replays cannot touch it.
+collect_ignore = ["released/0c3ad8d"]  # It is run in a copy, which --update-replays cannot reach.
 
 needs_speed = pytest.mark.skipif(not COMPILED, reason="a long search needs the compiled build")
 
