@@ -1,11 +1,25 @@
 """Compiles the hot modules with mypyc. If that cannot be done, the same files run as they are."""
 
+import re
 import runpy
 import sys
 from pathlib import Path
 from typing import Any
 
 from setuptools import Extension, setup
+
+_SETTER_CALL = re.compile(r"^    retval = \w+__mypyc_setter__\w+\(.*, value\);$", re.MULTILINE)
+_REFUSE_NULL = (
+    'if (!value) { PyErr_SetString(PyExc_AttributeError, "property has no deleter"); return -1; }'
+)
+
+
+def refuse_deleting_properties(source: Path) -> None:
+    """mypyc hands `del entity.vx` to the property's setter as a null pointer, which crashes."""
+    text = source.read_text(encoding="utf-8")
+    checked = _SETTER_CALL.sub(lambda call: _REFUSE_NULL + call[0], text)
+    if checked != text:
+        source.write_text(checked, encoding="utf-8")
 
 
 def extensions() -> list[Extension]:
@@ -26,6 +40,8 @@ def extensions() -> list[Extension]:
         print("mypyc refused the source; Tilestep will run uncompiled.", file=sys.stderr)
         return []
     for module in modules:
+        for source in module.sources:
+            refuse_deleting_properties(Path(source))
         module.optional = True
         # A newer compiler's new warning should not cost the compiled build.
         module.extra_compile_args = [arg for arg in module.extra_compile_args if arg != "-Werror"]

@@ -15,7 +15,7 @@ PACKAGE = Path(__file__).resolve().parent
 _HOT = {
     "physics": "*",
     "kinds": "*",
-    "game": "entity events harm inputs kind queries snapshot world",
+    "game": "entity events harm inputs kind queries removed snapshot state world",
     "replay": "observe",
     "prove": "frontier keys moves search tidy",
     "view": "gather",

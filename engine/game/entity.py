@@ -1,8 +1,9 @@
 """The handle that rules hold, and the state that goes with it."""
 
+from collections.abc import Callable
 from typing import Any
 
-from mypy_extensions import i64
+from mypy_extensions import i64, mypyc_attr
 
 from engine.game.inputs import Number, to_speed
 from engine.game.kind import Kind
@@ -15,25 +16,33 @@ from engine.physics.units import ONE
 class Ledger:
     """The entities whose state has been handed out, and so may differ from their first."""
 
-    def __init__(self, pantry: Pantry) -> None:
+    def __init__(self, pantry: Pantry, note_change: "Callable[[Entity], None]") -> None:
         self.pantry = pantry
+        self.note_change = note_change
+        """To be called before a removed entity may be changed."""
         self.entities: list[Entity] = []
-        self.linked: list[Entity] = []
-        """Those that a property of the map refers to."""
         self.epoch: i64 = 0
-        """Counts restores. State that was not carried into this epoch is out of date."""
+        """Counts restores. A living entity's state is out of date unless it is of this epoch."""
         self.crowded: i64 = 64
         """The length at which it is worth pruning again."""
 
     def prune(self) -> None:
-        self.entities = [entity for entity in self.entities if entity._is_kept()]
-        self.crowded = 2 * len(self.entities) + 64
+        kept: list[Entity] = []
+        for entity in self.entities:
+            if entity._is_kept():
+                kept.append(entity)
+            else:
+                entity._epoch = -1
+        self.entities = kept
+        self.crowded = 2 * len(kept) + 64
 
 
+@mypyc_attr(weakrefs=True)
 class Entity:
     """One thing in a world. A removed entity stays dead, unless a restore brings it back."""
 
     __slots__ = (
+        "__weakref__",
         "_body",
         "_controller",
         "_epoch",
@@ -112,9 +121,14 @@ class Entity:
     def state(self) -> dict[str, Any]:
         """The values that its kind declares. Snapshots hold them."""
         state = self._state
+        if not self._is_kept():
+            if state is None:
+                state = self._state = self._first.copy()
+            self._ledger.note_change(self)
+            return state
         if state is None:
             state = self._state = {}
-        elif self._epoch == self._ledger.epoch or not self._is_kept():
+        elif self._epoch == self._ledger.epoch:
             return state
         refill(state, self._first)
         self._epoch = self._ledger.epoch
@@ -127,9 +141,18 @@ class Entity:
     def _values(self) -> dict[str, Any]:
         """Return the state for reading only, which keeps it out of snapshots."""
         state = self._state
-        return state if state is not None and self._epoch == self._ledger.epoch else self._first
+        if state is not None and (self._epoch == self._ledger.epoch or not self._is_kept()):
+            return state
+        return self._first
+
+    def _refresh_state(self) -> None:
+        """Call this as it leaves the world. From then on its state is taken as it stands."""
+        if self._state is not None and self._epoch != self._ledger.epoch:
+            refill(self._state, self._first)
 
     def _awake(self) -> Body:
+        if not self._is_kept():
+            self._ledger.note_change(self)
         self._ledger.pantry.wake(self._body)
         return self._body
 
@@ -151,34 +174,7 @@ def owner(body: Body) -> Entity:
     return entity
 
 
-def refill(state: dict[str, Any], values: dict[str, Any]) -> None:
-    """Make a dict equal to another while it stays the same object."""
+def refill(state: dict[Any, Any], values: dict[Any, Any]) -> None:
+    """Make a dict equal to another, in the same order, while it stays the same object."""
+    state.clear()
     state.update(values)
-    if len(state) != len(values):
-        state.clear()
-        state.update(values)
-
-
-def _is_storable(value: object) -> bool:
-    if value is None or isinstance(value, (int, str, float, Entity)):
-        return True
-    return isinstance(value, tuple) and all(_is_storable(item) for item in value)
-
-
-def check_state(state: dict[str, Any], whose: object) -> None:
-    """Raise TypeError for a value that could change behind a snapshot's back."""
-    for name, value in state.items():
-        if not _is_storable(value):
-            raise TypeError(
-                f"the state {name!r} of {whose} is {value!r}; state holds only None, bool, int, "
-                "float, str, entities and tuples of these"
-            )
-
-
-def plain_value(value: object) -> object:
-    """Return a state value with each entity as its kind and spawn number."""
-    if isinstance(value, Entity):
-        return f"{value.kind}#{value._body.order}"
-    if isinstance(value, tuple):
-        return [plain_value(item) for item in value]
-    return value

@@ -13,7 +13,7 @@ class Event:
 
     __slots__ = ("data", "name")
 
-    def __init__(self, name: str, data: dict[str, Any]) -> None:
+    def __init__(self, name: Any, data: dict[str, Any]) -> None:
         self.name = name
         self.data = data
 

@@ -1,13 +1,32 @@
-"""Checks numbers where they enter the simulation, alike in the compiled and the plain build."""
+"""Checks arguments where they enter the simulation, alike in the compiled and the plain build.
 
-from typing import SupportsFloat
+Compiled code checks and converts whatever is annotated with a concrete type, and plain code does
+not. So every public argument is a `Number` or a `Given`, which the compiler leaves alone, and
+goes through a function here.
+"""
+
+import operator
+import reprlib
+from typing import Any, SupportsFloat
 
 from mypy_extensions import i64
 
 from engine.physics.units import MAX_BOX, MAX_COORDINATE, MAX_SPEED, ONE, nearest
 
 Number = SupportsFloat
-"""An argument typed `float` would be converted on the way in, by the compiled build alone."""
+
+
+def shown(value: object) -> str:
+    """Return a short text for any value, however large or deeply nested."""
+    return (
+        "a huge number"
+        if isinstance(value, int) and value >> 256 not in (0, -1)
+        else reprlib.repr(value)
+    )
+
+
+def wrong_type(name: str, wanted: str, value: object) -> TypeError:
+    return TypeError(f"{name} must be {wanted}, not {shown(value)}")
 
 
 def _bounded(value: object, name: str, scale: int, limit: int) -> i64:
@@ -20,8 +39,28 @@ def _bounded(value: object, name: str, scale: int, limit: int) -> i64:
     elif hasattr(value, "__float__"):
         return _bounded(float(value), name, scale, limit)
     else:
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    raise ValueError(f"{name} must be within ±{limit // scale:,}, not {value!r}")
+        raise wrong_type(name, "a number", value)
+    raise ValueError(f"{name} must be within ±{limit // scale:,}, not {shown(value)}")
+
+
+def to_int(value: Any, name: str) -> int:
+    if isinstance(value, int):
+        return value
+    if not hasattr(value, "__index__"):
+        raise wrong_type(name, "an int", value)
+    return operator.index(value)
+
+
+def to_text(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise wrong_type(name, "a string", value)
+    return value
+
+
+def to_size(value: Any, name: str) -> tuple[i64, i64]:
+    if not (hasattr(value, "__getitem__") and hasattr(value, "__len__") and len(value) >= 2):
+        raise wrong_type(name, "a width and a height", value)
+    return to_length(value[0], "width"), to_length(value[1], "height")
 
 
 def to_pixels(value: object, name: str) -> i64:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from engine.game.entity import check_state
 from engine.game.errors import LevelError, RulesError, did_you_mean, plain_name
+from engine.game.inputs import to_text, wrong_type
 from engine.game.kind import Kind
 from engine.game.level import Level, MapObject
 from engine.game.rules import KindSpec, Rules
+from engine.game.state import check_state
 from engine.game.vocabulary import overridden
 from engine.physics.body import NOT_SOLID, SOLID_BOX, SOLID_TOP
 from engine.physics.units import MAX_BOX, nearest
@@ -38,13 +39,20 @@ class Rulebook:
             raise ValueError(f"there is no kind {name!r}{did_you_mean(str(name), self.kinds)}")
         return self.kinds[name]
 
-    def mask(self, groups: str | Iterable[str]) -> int:
+    def mask(self, groups: object) -> int:
+        if not isinstance(groups, Iterable):
+            raise wrong_type("groups", "a string, or several", groups)
         mask = 0
-        for group in [groups] if isinstance(groups, str) else groups:
+        for given in [groups] if isinstance(groups, str) else groups:
+            group = to_text(given, "a group")
             if group not in self._bits:
                 raise ValueError(f"there is no group {group!r}{did_you_mean(group, self._bits)}")
             mask |= self._bits[group]
         return mask
+
+    def known_mask(self, groups: Iterable[str]) -> int:
+        """Return the mask of those of these groups that some kind is in."""
+        return self.mask(group for group in groups if group in self._bits)
 
     def is_customised(self, present: Iterable[Kind] | None = None) -> bool:
         """Can any of a game's own functions run, with these kinds in play, or with any?"""
@@ -95,7 +103,7 @@ class Rulebook:
         )
         kind = Kind(spec.name, number, width, height)
         kind.group = self.mask(spec.groups)
-        kind.hits = self.mask(group for group in spec.hits if group in self._bits)
+        kind.hits = self.known_mask(spec.hits)
         kind.gravity = nearest(spec.gravity * int(level._feel.gravity))
         kind.blocked = spec.blocked
         kind.solidity = _SOLIDITY[spec.solid]

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from engine.game.entity import check_state
 from engine.game.errors import plain_name
+from engine.game.state import check_state
 from engine.physics.units import MAX_BOX, nearest
 
 if TYPE_CHECKING:
@@ -105,6 +105,8 @@ class Rules:
         """
         if not isinstance(name, str) or not plain_name(name):
             raise ValueError(f"a kind needs a name, not {name!r}")
+        if not isinstance(sprite, str | None):
+            raise TypeError(f"kind {name!r}: sprite must be a name, not {sprite!r}")
         if not abs(gravity) <= _MAX_GRAVITY:
             raise ValueError(
                 f"kind {name!r}: gravity must be within ±{_MAX_GRAVITY}, not {gravity}"
@@ -121,11 +123,11 @@ class Rules:
         check_state(values, f"kind {name!r}")
         spec = KindSpec(
             name=name,
-            size=None if size is None else (nearest(size[0]), nearest(size[1])),
-            tiles=tiles,
+            size=None if size is None else (nearest(float(size[0])), nearest(float(size[1]))),
+            tiles=(float(tiles[0]), float(tiles[1])),
             groups=_names(name if group is None else group),
             hits=_names(hits),
-            gravity=gravity,
+            gravity=float(gravity),
             blocked=bool(blocked),
             state=values,
             sprite=sprite or name,

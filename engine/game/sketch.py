@@ -1,6 +1,7 @@
 """Levels drawn in text, and a world drawn back as text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from engine.game.bake import Baker, Part
 from engine.game.errors import LevelError, plain_name
-from engine.game.level import Level, MapObject
+from engine.game.inputs import to_int, to_pixels
+from engine.game.level import Level, MapObject, ObjectId
 from engine.game.materials import material_of
 from engine.game.shapes import Shape
 from engine.game.vocabulary import STATIC_NAMES
@@ -70,7 +72,8 @@ def level_from_text(
     has a class already, the dict can leave that out. An object's name is its character.
     """
     rows = art.split()
-    size = (tile, tile) if isinstance(tile, int) else tile
+    width, height = tile if isinstance(tile, Iterable) else (tile, tile)
+    size = (to_int(width, "tile"), to_int(height, "tile"))
     if not rows or not all(1 <= side <= MAX_CELL_SIDE for side in size):
         raise LevelError(_PATH, f"a level needs a row, and tiles of 1 to {MAX_CELL_SIDE} pixels")
     entries = dict(_LEGEND)
@@ -99,7 +102,30 @@ def level_from_text(
                 parts[ord(letter)] = [_part(entries[letter], letter, size)]
     baker = Baker((0, 0), size, len(rows[0]), len(rows))
     baker.add_tiles(cells, 0, 0, parts)
-    return Level(_PATH, baker.finish(), objects, properties)
+    return Level(_PATH, baker.finish(), _with_targets(objects), properties)
+
+
+class _Letter(ObjectId):
+    """A reference to an object, which state that is declared as text still holds as its letter."""
+
+    letter = ""
+
+    def __str__(self) -> str:
+        return self.letter
+
+
+def _with_targets(objects: list[MapObject]) -> list[MapObject]:
+    """Make each `target` a reference to the first object of that letter, as Tiled's would be."""
+    ids = {thing.name: thing.id for thing in reversed(objects) if thing.name}
+    linked = []
+    for thing in objects:
+        letter = thing.properties.get("target")
+        if isinstance(letter, str) and letter in ids:
+            target = _Letter(ids[letter])
+            target.letter = letter
+            thing = replace(thing, properties={**thing.properties, "target": target})
+        linked.append(thing)
+    return linked
 
 
 def _in_pixels(points: list[tuple[float, float]], size: tuple[int, int], closed: bool) -> Shape:
@@ -122,7 +148,8 @@ def _objects(
     properties = {name: value for name, value in entry.items() if name not in ("class", "size")}
     box: tuple[float, float, int, int] = ((column + 0.5) * width, (row + 1) * height, 0, 0)
     if "size" in entry:
-        box = (box[0] - entry["size"][0] / 2, box[1] - entry["size"][1], *entry["size"][:2])
+        across, down = (int(to_pixels(side, "size")) for side in entry["size"][:2])
+        box = (box[0] - across / 2, box[1] - down, across, down)
     elif plain_name(entry["class"]) == "movingplatform":
         if line[:column].endswith(letter):
             return []

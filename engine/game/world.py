@@ -1,21 +1,35 @@
 """One run of a level, a tick at a time."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
 from typing import Any, Final
 
 from mypy_extensions import i64
 
 from engine.game.buttons import EVERY_COMBINATION, Button
-from engine.game.entity import Entity, Ledger, check_state, owner, plain_value, refill
+from engine.game.entity import Entity, Ledger, owner, refill
 from engine.game.events import Contact, Event, Hit
-from engine.game.inputs import Number, to_length, to_pixels, to_speed
+from engine.game.given import Given
+from engine.game.inputs import (
+    Number,
+    shown,
+    to_int,
+    to_length,
+    to_pixels,
+    to_size,
+    to_speed,
+    to_text,
+    wrong_type,
+)
 from engine.game.kind import Kind
 from engine.game.level import Level, MapObject, ObjectId
 from engine.game.queries import first_contact
+from engine.game.removed import RemovalLog, SavedEntities
 from engine.game.rulebook import Rulebook
 from engine.game.rules import Rules
 from engine.game.snapshot import Snapshot
+from engine.game.state import describe_state
 from engine.physics.body import (
     BOTTOM,
     BURNT,
@@ -67,6 +81,8 @@ class World:
         "_feel",
         "_finder",
         "_held",
+        "_initial",
+        "_initial_saved",
         "_kinds",
         "_ledger",
         "_level",
@@ -76,6 +92,7 @@ class World:
         "_player",
         "_pressed",
         "_random",
+        "_removals",
         "_sources",
         "_space",
         "_state",
@@ -85,13 +102,15 @@ class World:
         "_tick",
     )
 
-    def __init__(self, level: Level, rules: Rules, seed: int = 0) -> None:
-        if not isinstance(seed, int):
-            raise TypeError(f"seed must be an int, not {seed!r}")
+    def __init__(self, level: Given[Level], rules: Given[Rules], seed: Given[int] = 0) -> None:
+        if not isinstance(level, Level):
+            raise wrong_type("level", "a Level, as from load_level", level)
+        if not isinstance(rules, Rules):
+            raise wrong_type("rules", "Rules", rules)
         book = Rulebook(rules, level)
         space = Space(level._grid)
         pantry = Pantry(space)
-        self._level = level
+        self._level: Level = level
         self._feel: Feel = level._feel
         self._book = book
         self._kinds: dict[str, Kind] = book.kinds
@@ -100,7 +119,8 @@ class World:
         self._pantry = pantry
         self._broadphase = Broadphase()
         self._finder = Finder(pantry)
-        self._ledger = Ledger(pantry)
+        self._removals = RemovalLog()
+        self._ledger = Ledger(pantry, self._removals.note_change)
         self._sources: list[MapObject] = []
         self._placed: dict[int, Entity] = {}
         """What the map spawned, by Tiled's object id."""
@@ -110,7 +130,7 @@ class World:
         self._held: i64 = 0
         self._pressed: i64 = 0
         self._endings: i64 = 0
-        self._random = seed & _WORD
+        self._random = to_int(seed, "seed") & _WORD
         self._player: Entity | None = None
         self._steered: list[Entity] = []
         self._events: list[Event] = []
@@ -121,6 +141,8 @@ class World:
         """What a rule is being run for."""
         self._asked: i64 = 0
         """Whether anyone has read the tick or the buttons. The route search needs to know."""
+        self._initial: list[Entity] = []
+        self._initial_saved = SavedEntities([])
         self._populate()
 
     def _populate(self) -> None:
@@ -139,6 +161,8 @@ class World:
         for entity in entities:
             self._greet(entity)
         self._pantry.tidy()
+        self._initial = self.entities()
+        self._initial_saved = SavedEntities(self._initial)
 
     def _link(self, state: dict[str, Any]) -> None:
         """Replace references to map objects with their entities, or else their plain ids."""
@@ -146,8 +170,6 @@ class World:
             if isinstance(value, ObjectId):
                 number = value.__index__()
                 state[name] = self._placed.get(number, number) if number else None
-                if number in self._placed:
-                    self._ledger.linked.append(self._placed[number])
 
     @property
     def level(self) -> Level:
@@ -182,14 +204,15 @@ class World:
 
     # One tick.
 
-    def step(self, buttons: int = 0) -> list[Event]:
+    def step(self, buttons: Given[int] = 0) -> list[Event]:
         """Run one sixtieth of a second with these buttons held, and return what happened."""
         if not isinstance(buttons, int):
-            raise TypeError(f"buttons must be a Button, not {buttons!r}")
-        if not 0 <= buttons <= _ALL_BUTTONS:
-            raise ValueError(f"{buttons!r} is not a combination of buttons")
+            raise wrong_type("buttons", "a Button", buttons)
+        bits: int = buttons
+        if not 0 <= bits <= _ALL_BUTTONS:
+            raise ValueError(f"{shown(bits)} is not a combination of buttons")
         self._refuse_within_step("step")
-        held = i64(buttons)
+        held = i64(bits)
         self._pressed = held & ~self._held
         self._held = held
         self._stepping = True
@@ -312,7 +335,7 @@ class World:
 
     # Entities.
 
-    def entities(self, kind: str | None = None) -> list[Entity]:
+    def entities(self, kind: Given[str | None] = None) -> list[Entity]:
         """Return the living entities of a kind, or all of them, in spawn order."""
         everyone = [owner(body) for body in self._pantry.bodies()]
         if kind is None:
@@ -320,7 +343,9 @@ class World:
         wanted = self._kind(kind)
         return [entity for entity in everyone if entity._kind is wanted]
 
-    def spawn(self, kind: str, x: Number, y: Number, vx: Number = 0, vy: Number = 0) -> Entity:
+    def spawn(
+        self, kind: Given[str], x: Number, y: Number, vx: Number = 0, vy: Number = 0
+    ) -> Entity:
         """Make an entity with its top-left corner at (x, y). It first moves on the next tick."""
         chosen = self._kind(kind)
         speed_x = to_speed(vx, "vx")
@@ -333,7 +358,8 @@ class World:
         self._greet(entity)
         return entity
 
-    def _kind(self, name: str) -> Kind:
+    def _kind(self, given: object) -> Kind:
+        name = to_text(given, "kind")
         kind = self._kinds.get(name)
         return self._book.kind(name) if kind is None else kind
 
@@ -352,6 +378,9 @@ class World:
         if body.structural:
             make_room(self._space, body)
         if kind.name == "player" and (self._player is None or not self._player.alive):
+            if self._player is not None:
+                self._player._refresh_state()
+                self._removals.note_removal(self._player)
             self._set_player(entity)
         return entity
 
@@ -364,14 +393,38 @@ class World:
             if entity._body.alive:
                 hook(self, entity)
 
-    def remove(self, entity: Entity) -> None:
+    def remove(self, entity: Given[Entity]) -> None:
         """Take an entity out of the world at once. Doing so again does nothing."""
-        body = self._own(entity)
-        if body.alive:
-            self._pantry.remove(body)
+        leaving = self._own(entity, "entity")
+        if leaving._body.alive:
+            leaving._refresh_state()
+            self._pantry.remove(leaving._body)
+            self._removals.note_removal(leaving)
             ledger = self._ledger
-            if entity._state is not None and len(ledger.entities) > ledger.crowded:
+            if leaving._state is not None and len(ledger.entities) > ledger.crowded:
                 ledger.prune()
+
+    def _reset(self, groups: i64) -> None:
+        """Put the level's own entities of these groups back as they were when it began."""
+        slots = [at for at, each in enumerate(self._initial) if each._body.group & groups]
+        # All go before any returns, so that none finds another in its place.
+        for slot in slots:
+            entity = self._initial[slot]
+            if entity._body.alive:
+                self.remove(entity)
+            else:
+                self._removals.note_change(entity)
+        for slot in slots:
+            entity = self._initial[slot]
+            body = entity._body
+            self._initial_saved.load(entity, slot)
+            state = None if entity._state is None else entity._state.copy()
+            self._pantry.add(body)
+            if state is not None:
+                refill(entity.state, state)
+            settle(self._space, body, body.x, body.y)
+            if body.structural:
+                make_room(self._space, body)
 
     def _kill(self, entity: Entity, cause: str) -> None:
         if entity._body.alive:
@@ -379,30 +432,38 @@ class World:
             for hook in entity._kind.on_death:
                 hook(self, entity, cause)
 
-    def move_to(self, entity: Entity, x: Number, y: Number) -> bool:
+    def move_to(self, entity: Given[Entity], x: Number, y: Number) -> bool:
         """Put an entity at (x, y), hitting nothing on the way. Return False if there is no room."""
-        body = self._own(entity)
+        moved = self._own(entity, "entity")
+        body = moved._body
         left = to_pixels(x, "x")
         top = to_pixels(y, "y")
         space = self._space
         if not body.alive or (body.blocked and not space.fits(body, left, top, body.height)):
             return False
-        put(space, entity._awake(), left, top)
+        put(space, moved._awake(), left, top)
         if body.structural:
             make_room(space, body)
         return True
 
-    def _own(self, entity: Entity) -> Body:
+    def _own(self, entity: object, name: str) -> Entity:
+        if not isinstance(entity, Entity):
+            raise wrong_type(name, "an Entity", entity)
         if entity._ledger is not self._ledger:
             raise ValueError(f"{entity!r} belongs to another world")
-        return entity._body
+        return entity
 
     # Events and chance.
 
-    def emit(self, _name: str, /, **data: Any) -> None:
+    def emit(self, _name: Given[str | Enum], /, **data: Any) -> None:
         """Add an event to what this step returns. "game_over" and "level_complete" go once."""
         # The compiled build ignores the slash, so the argument's name must not be one for data.
-        self._emit(_name, data)
+        if not isinstance(_name, (str, int, Enum)):
+            raise wrong_type("an event's name", "a string or an enum", _name)
+        if isinstance(_name, str):
+            self._emit(_name, data)
+        else:
+            self._events.append(Event(_name, data))
 
     def _emit(self, name: str, data: dict[str, Any]) -> None:
         if name == "game_over" or name == "level_complete":
@@ -412,15 +473,16 @@ class World:
             self._endings |= ending
         self._events.append(Event(name, data))
 
-    def random(self, count: int) -> int:
+    def random(self, count: Given[int]) -> int:
         """Return a number from 0 to `count - 1`, from the world's own seeded generator."""
-        if not 1 <= count <= 1 << 32:
-            raise ValueError(f"count must be from 1 to 2**32, not {count!r}")
+        limit = to_int(count, "count")
+        if not 1 <= limit <= 1 << 32:
+            raise ValueError(f"count must be from 1 to 2**32, not {shown(limit)}")
         # SplitMix64.
         self._random = (self._random + 0x9E3779B97F4A7C15) & _WORD
         mixed = ((self._random ^ (self._random >> 30)) * 0xBF58476D1CE4E5B9) & _WORD
         mixed = ((mixed ^ (mixed >> 27)) * 0x94D049BB133111EB) & _WORD
-        return ((mixed ^ (mixed >> 31)) * count) >> 64
+        return ((mixed ^ (mixed >> 31)) * limit) >> 64
 
     # Queries.
 
@@ -430,7 +492,7 @@ class World:
         y: Number,
         width: Number,
         height: Number,
-        groups: str | Iterable[str] | None = None,
+        groups: Given[Iterable[str] | None] = None,
     ) -> list[Entity]:
         """Return the entities that overlap a box, in spawn order; only of `groups`, if given."""
         bodies = self._finder.overlapping(
@@ -449,11 +511,11 @@ class World:
         dx: Number,
         dy: Number,
         *,
-        size: tuple[Number, Number] = (1, 1),
-        groups: str | Iterable[str] = (),
-        solids: bool = True,
-        one_ways: bool = False,
-        ignore: Entity | None = None,
+        size: Given[Sequence[Number]] = (1, 1),
+        groups: Given[Iterable[str]] = (),
+        solids: Given[bool] = True,
+        one_ways: Given[bool] = False,
+        ignore: Given[Entity | None] = None,
     ) -> Contact | None:
         """Slide a box from (x, y) by (dx, dy), and return the first thing that it overlaps.
 
@@ -461,24 +523,27 @@ class World:
         `groups`, and with `solids` the grid and solid entities too. With `one_ways` it also meets
         those from above. The contact's (x, y) is the box's first place of overlap.
         """
+        width, height = to_size(size, "size")
         ray = Ray(
             to_pixels(x, "x"),
             to_pixels(y, "y"),
-            to_length(size[0], "width"),
-            to_length(size[1], "height"),
+            width,
+            height,
             to_pixels(dx, "dx"),
             to_pixels(dy, "dy"),
         )
-        ignored = None if ignore is None else self._own(ignore)
+        ignored = None if ignore is None else self._own(ignore, "ignore")._body
         mask = self._book.mask(groups) if groups else 0
-        return first_contact(self._space, self._finder, ray, mask, solids, one_ways, ignored)
+        return first_contact(
+            self._space, self._finder, ray, mask, bool(solids), bool(one_ways), ignored
+        )
 
     # Snapshots.
 
     def snapshot(self) -> Snapshot:
         """Return all that changes in a run, for `restore`."""
         self._refuse_within_step("snapshot")
-        saved = Snapshot(self._ledger, self._state, self._steered)
+        saved = Snapshot(self._ledger, self._removals, self._state, self._steered)
         saved._tick = self._tick
         saved._held = self._held
         saved._pressed = self._pressed
@@ -489,13 +554,15 @@ class World:
             saved._events = self._events.copy()
         return saved
 
-    def restore(self, saved: Snapshot) -> None:
+    def restore(self, saved: Given[Snapshot]) -> None:
         """Go back, or forward, to a snapshot. Entities alive then are revived; later ones die."""
         self._refuse_within_step("restore")
+        if not isinstance(saved, Snapshot):
+            raise wrong_type("saved", "a Snapshot", saved)
         if saved._ledger is not self._ledger:
             raise ValueError("this snapshot belongs to another world")
         self._set_player(saved._player)
-        saved._load_entities()
+        saved._load_entities(self._removals)
         refill(self._state, saved._state)
         self._steered = saved._steered
         self._tick = saved._tick
@@ -514,13 +581,15 @@ class World:
         parts: list[object] = [self._tick, self._held, self._pressed, self._endings, self._random]
         parts += [
             self._pantry.spawned,
-            _describe(self._state, "the world"),
+            describe_state(self._state, "the world"),
             Record(bodies).describe(),
         ]
         for body in bodies:
             entity = owner(body)
             memory = None if entity._controller is None else entity._controller.save()
-            parts.append((body.order, entity.kind, _describe(entity._values(), entity), memory))
+            parts.append(
+                (body.order, entity.kind, describe_state(entity._values(), entity), memory)
+            )
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -538,8 +607,3 @@ class DirectHook:
 
     def __call__(self, world: World, entity: Entity | None = None) -> None:
         self.run(world, entity)
-
-
-def _describe(state: dict[str, Any], whose: object) -> list[object]:
-    check_state(state, whose)
-    return [(name, plain_value(state[name])) for name in sorted(state)]

@@ -3,6 +3,7 @@
 from typing import final
 
 from engine.game import world
+from engine.game.given import Given
 from engine.game.level import Level
 from engine.game.rules import Rules
 from engine.kinds import enemies, items, player, shots, solids
@@ -25,7 +26,9 @@ class World(world.World):
 
     __slots__ = ()
 
-    def __init__(self, level: Level, rules: Rules | None = None, seed: int = 0) -> None:
+    def __init__(
+        self, level: Given[Level], rules: Given[Rules | None] = None, seed: Given[int] = 0
+    ) -> None:
         if type(self) is not World:
             raise TypeError("World cannot be subclassed; give it Rules instead")
         super().__init__(level, platformer_rules() if rules is None else rules, seed)

@@ -58,7 +58,8 @@ class Shelf:
 
     def put_back(self, slot: i64) -> None:
         body = self.bodies[slot]
-        self.record.load(self.bodies, slot, slot + 1)
+        if not body.busy:
+            self.record.load_one(body, slot)
         body.shelf_slot = slot
         body.asleep = True
         body.listed = False
@@ -208,9 +209,11 @@ class Pantry:
         self._use(stock.roster, True)
 
     def _load_shelf(self, stock: Stock) -> None:
+        if self.shelf is stock.shelf and not self._taken and not stock.taken:
+            return
+        for body in stock.taken:
+            body.busy = True  # It may have moved on and been removed, and must stay as it was.
         if self.shelf is stock.shelf:
-            if not self._taken and not stock.taken:
-                return
             for body in self._taken:
                 self.shelf.put_back(body.shelf_slot)
         else:
@@ -220,6 +223,7 @@ class Pantry:
             for slot in range(i64(len(self.shelf.bodies))):
                 self.shelf.put_back(slot)
         for body in stock.taken:
+            body.busy = False
             _forget(body)
         self._taken = stock.taken.copy()
 

@@ -62,35 +62,35 @@ class Record:
 
     def load(self, bodies: list[Body], first: i64, end: i64) -> None:
         """Put a run of the recorded bodies back as they were."""
-        words = self.words
         for slot in range(first, end):
-            body = bodies[slot]
-            at = slot * WORDS
-            place = words[at]
-            speed = words[at + 1]
-            rest = words[at + 2]
-            flags = _low(rest)
-            body.x = body.from_x = place >> 32
-            body.y = body.from_y = _low(place)
-            body.vx = speed >> 32
-            body.vy = _low(speed)
-            body.rest_x = rest >> 48
-            body.rest_y = ((rest >> 32) & 0xFFFF) - PIXEL
-            body.height = flags >> _FLAG_BITS
-            body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
-            body.facing = ((flags & _FACING_RIGHT) >> 1) - 1
-            body.alive = body.active = flags & _ALIVE != 0
-            body.on_ground = flags & _ON_GROUND != 0
-            plain = flags & _PLAIN != 0
-            body.listed = True
-            if plain and body.plain:
-                continue
-            body.plain = plain
-            body.outside = flags & _OUTSIDE != 0
-            body.stuck = flags & _STUCK != 0
-            body.support, body.surface, body.zone = (
-                (None, None, None) if plain else self.links[slot]
-            )
+            self.load_one(bodies[slot], slot)
+
+    def load_one(self, body: Body, slot: i64) -> None:
+        words = self.words
+        at = slot * WORDS
+        place = words[at]
+        speed = words[at + 1]
+        rest = words[at + 2]
+        flags = _low(rest)
+        body.x = body.from_x = place >> 32
+        body.y = body.from_y = _low(place)
+        body.vx = speed >> 32
+        body.vy = _low(speed)
+        body.rest_x = rest >> 48
+        body.rest_y = ((rest >> 32) & 0xFFFF) - PIXEL
+        body.height = flags >> _FLAG_BITS
+        body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
+        body.facing = ((flags & _FACING_RIGHT) >> 1) - 1
+        body.alive = body.active = flags & _ALIVE != 0
+        body.on_ground = flags & _ON_GROUND != 0
+        plain = flags & _PLAIN != 0
+        body.listed = True
+        if plain and body.plain:
+            return
+        body.plain = plain
+        body.outside = flags & _OUTSIDE != 0
+        body.stuck = flags & _STUCK != 0
+        body.support, body.surface, body.zone = (None, None, None) if plain else self.links[slot]
 
     def describe(self) -> str:
         """Return text that is equal for two records exactly when their states are."""
