@@ -1,3 +1,4 @@
+import inspect
 import re
 import shlex
 import subprocess
@@ -21,10 +22,64 @@ def test_the_vocabulary_page_is_up_to_date():
     assert text_of("vocabulary.md") == vocabulary_page.text()
 
 
-def test_the_reference_has_every_public_name():
-    classes = (engine.World, engine.Entity, engine.Rules, engine.Level, engine.Run, engine.Hit)
-    names = {*engine.__all__, *(name for each in classes for name in dir(each) if name[0] != "_")}
-    assert names - set(re.findall(r"\w+", text_of("api.md"))) == set()
+SECTIONS = {
+    "Level": "Levels",
+    "World": "World",
+    "Entity": "World",
+    "Contact": "World",
+    "Event": "World",
+    "Rules": "Rules",
+    "Hit": "Rules",
+    "Run": "Testing",
+}
+
+
+def code_spans(section=None):
+    """Return what the reference has in backticks, outside its examples."""
+    text = re.sub(r"```.*?```", "", text_of("api.md"), flags=re.DOTALL)
+    parts = re.split(r"^#{1,2} ", text, flags=re.MULTILINE)
+    text = "".join(part for part in parts if section in (None, part.split("\n")[0]))
+    return re.findall(r"`([^`]+)`", text)
+
+
+def documented(name, section=None):
+    pattern = rf"(?:[a-z]+\.)?{name}(\(.*\))?"
+    return [match[1] for span in code_spans(section) if (match := re.fullmatch(pattern, span))]
+
+
+def public_members():
+    members = [(engine, name, None) for name in engine.__all__]
+    for class_name, section in SECTIONS.items():
+        owner = getattr(engine, class_name)
+        members += [(owner, name, section) for name in dir(owner) if not name.startswith("_")]
+    return members
+
+
+def test_the_reference_has_every_public_name_as_code_in_its_own_section():
+    assert [name for _, name, section in public_members() if not documented(name, section)] == []
+
+
+def arguments_of(function):
+    """Return a signature as the reference writes it."""
+    parameters = [
+        each.replace(annotation=each.empty, name=each.name.lstrip("_"))
+        for each in inspect.signature(function).parameters.values()
+        if each.name != "self"
+    ]
+    return str(inspect.Signature(parameters)).replace(", /", "").replace("'", '"')
+
+
+@pytest.mark.skipif(engine.COMPILED, reason="compiled functions do not keep their defaults")
+def test_the_reference_gives_every_functions_own_signature():
+    wrong = {}
+    for owner, name, section in public_members():
+        member = getattr(owner, name)
+        if inspect.isfunction(member) or name in ("World", "Rules", "Run"):
+            real = arguments_of(member)
+            written = [each for each in documented(name, section) if each]
+            if not any(real == each or real.startswith(each.split("...")[0]) for each in written):
+                wrong[name] = real
+    assert wrong == {}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -190,6 +190,14 @@ MAP = MapClass(
         Property("dash", "bool", False, "", "Dash, once between landings."),
         _count("health", 3, "hits", "The player's health.", 1, 1_000_000),
         _count("lives", 0, "lives", "Deaths until `game_over`; 0 is no limit.", 0, 1_000_000),
+        _number("respawn_shield", 0, "s", "How long enemies do no harm after a death.", 0, 3600),
+        Property(
+            "reset_on_death",
+            "bool",
+            False,
+            "",
+            "A death puts enemies, crates and platforms back. Items and doors stay as they are.",
+        ),
         Property("title", "string", "", "", "The name shown in the game."),
     ),
 )

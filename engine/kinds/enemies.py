@@ -140,8 +140,10 @@ def meet_enemy(world: World, hit: Hit) -> None:
             announce(world, "stomp", hit.source)
             wound(world, hit.target)
             if controller is not None:
-                controller.launch(stomp_speed(world._feel))
+                controller.bounce_off(enemy.y, stomp_speed(world._feel))
+    elif controller is not None and controller.is_bouncing_past(enemy.y):
+        return
     elif not -harm_margin(player) <= _gap(player, enemy) < 0:
-        if controller is not None and not controller.invulnerable:
+        if controller is not None and not (controller.invulnerable or controller.shield):
             player.facing = towards(player, enemy)
         hurt(world, hit.source, 1)

@@ -120,3 +120,14 @@ def throw_switch(world: World, hit: Hit) -> None:
         target.state["waiting"] = False
     else:
         _open(world, target)
+
+
+def keep_switched(world: World, switch: Entity) -> None:
+    """Do again, with no events, what a thrown switch did to a target that has been put back."""
+    target = target_of(world, switch)
+    if target is None or target is world._player:
+        return
+    if "waiting" in target._values():
+        target.state["waiting"] = False
+    else:
+        world.remove(target)

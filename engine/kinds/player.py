@@ -7,19 +7,22 @@ from mypy_extensions import i64
 from engine.game.entity import Entity, owner
 from engine.game.harm import drain
 from engine.game.rules import Rules
+from engine.game.tuning import ticks_in
 from engine.game.vocabulary import CROUCHED_TILES, PLAYER_TILES
 from engine.game.world import DirectHook, World
 from engine.kinds.common import announce
+from engine.kinds.items import keep_switched
 from engine.kinds.shots import fire
 from engine.physics.body import Body
 from engine.physics.controller import JUMPED, KEY_ACTION, STUNNED, Controller
-from engine.physics.placing import put_near
+from engine.physics.placing import put_near, put_within_reach
 from engine.physics.space import Space
 from engine.physics.units import ONE, PIXEL, nearest
 
 RESPAWN_TICKS: Final = 30
 _PATIENCE: Final = 120
-"""Ticks to wait for room at a checkpoint before going back to the start instead."""
+"""Ticks to wait for room at a checkpoint before trying the start, and again before giving up."""
+_RESET_GROUPS: Final = ("enemy", "crate", "moving_platform", "crumbling_platform")
 
 _SHOT_SPEED: Final = 20
 """In tiles a second."""
@@ -123,7 +126,7 @@ def land(world: World, player: Entity, side: str) -> None:
 def flinch(world: World, player: Entity, amount: object) -> bool:
     controller = player._controller
     assert controller is not None
-    if controller.invulnerable:
+    if controller.invulnerable or controller.shield:
         return False
     controller.knock_back()
     announce(world, "hurt", player, {"amount": amount})
@@ -152,12 +155,20 @@ def come_back(world: World, player: Entity) -> None:
     start = player._fixed
     assert isinstance(start, tuple)
     checkpoint = world.state["checkpoint"]
+    settings = world.level._settings
+    if world._tick == due and settings["reset_on_death"]:
+        _reset_level(world)
     controller.reset()
     if isinstance(checkpoint, Entity) and world._tick < due + _PATIENCE:
-        placed = _put_at(world._space, body, checkpoint._body)
+        placed = put_at_checkpoint(world._space, body, checkpoint._body)
     else:
-        placed = put_near(world._space, body, start[0], start[1])
+        x, y = start
+        placed = put_near(world._space, body, x, y) or put_within_reach(world._space, body, x, y)
+    if not placed and world._tick >= due + 2 * _PATIENCE:
+        world.state["_respawn_tick"] = 0
+        world._emit("game_over", {})
     if placed:
+        controller.shield = ticks_in(settings["respawn_shield"])
         world._pantry.add(body)
         world._space.moved(body)
         world.state["_respawn_tick"] = 0
@@ -165,7 +176,19 @@ def come_back(world: World, player: Entity) -> None:
         announce(world, "respawned", player)
 
 
-def _put_at(space: Space, body: Body, flag: Body) -> bool:
+def _reset_level(world: World) -> None:
+    """Put enemies, crates and platforms back, and leave done what the switches have done."""
+    groups = world._book.known_mask(_RESET_GROUPS)
+    for shot in world.entities():
+        if shot._body.group & world._book.known_mask(["shot"]):
+            world.remove(shot)
+    world._reset(groups)
+    for switch in world.entities():
+        if switch.kind == "switch" and switch._values().get("on"):
+            keep_switched(world, switch)
+
+
+def put_at_checkpoint(space: Space, body: Body, flag: Body) -> bool:
     """Put the player at a checkpoint's foot: crouched in a tunnel, and higher if that is buried."""
     # An odd pixel goes towards the map's middle, so that mirrored maps agree.
     x = (2 * flag.x + flag.width - body.width + (flag.facing + 1) // 2) >> 1

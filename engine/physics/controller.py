@@ -43,7 +43,11 @@ STUNNED: Final = 3
 JUMPED: Final = 1
 DASHED: Final = 2
 
-Memory = tuple[i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, bool, bool]
+_NOWHERE: Final = 1 << 40
+
+Memory = tuple[
+    i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, bool, bool
+]
 
 
 class Controller:
@@ -62,6 +66,15 @@ class Controller:
         self.dash_wait: i64 = 0
         self.ladder_wait: i64 = 0
         self.invulnerable: i64 = 0
+        self.shield: i64 = 0
+        """Ticks left of the safety that a map gives after a death."""
+        self.ground_vx: i64 = 0
+        self.ground_vy: i64 = 0
+        """The speed of the ground underfoot, or just left, that a jump takes along."""
+        self.thrown: i64 = 0
+        """The `vy` of a launch that an air jump broke into. The jump never rises more slowly."""
+        self.stomped: i64 = _NOWHERE
+        """The top of what it has bounced off, until its feet are clear of that."""
         self.momentum: i64 = 0
         """The part of `vx` that came from the ground jumped off."""
         self.dose: i64 = 0
@@ -71,6 +84,11 @@ class Controller:
 
     def save(self) -> Memory:
         return (
+            self.shield,
+            self.ground_vx,
+            self.ground_vy,
+            self.thrown,
+            self.stomped,
             self.mode,
             self.lock,
             self.coyote,
@@ -87,6 +105,11 @@ class Controller:
 
     def load(self, memory: Memory) -> None:
         (
+            self.shield,
+            self.ground_vx,
+            self.ground_vy,
+            self.thrown,
+            self.stomped,
             self.mode,
             self.lock,
             self.coyote,
@@ -133,16 +156,36 @@ class Controller:
         self.dash_wait = max(self.dash_wait - 1, 0)
         self.ladder_wait = max(self.ladder_wait - 1, 0)
         self.invulnerable = max(self.invulnerable - 1, 0)
+        self.shield = max(self.shield - 1, 0)
+        body = self.body
+        if self.stomped != _NOWHERE and (
+            body.vy >= 0 or body.y + body.height <= self.stomped - self._leeway()
+        ):
+            self.stomped = _NOWHERE
         if grounded or self.mode == CLIMBING:
             self.coyote = feel.coyote + 1
             self._refresh()
+            self._read_ground()
         else:
             self.coyote = max(self.coyote - 1, 0)
+            if not self.coyote:
+                self.ground_vx = self.ground_vy = 0
 
     def _refresh(self) -> None:
         self.air_jumps = self.feel.air_jumps
         self.can_dash = True
         self.jumping = False
+        self.thrown = 0
+
+    def _read_ground(self) -> None:
+        surface = self.body.surface
+        self.ground_vx = 0 if surface is None else surface.conveyor
+        self.ground_vy = 0
+        under = self.body.support
+        while under is not None:
+            self.ground_vx += under.vx + (0 if under.surface is None else under.surface.conveyor)
+            self.ground_vy += min(under.vy, 0)
+            under = under.support
 
     # Free: on the ground or in the air.
 
@@ -162,7 +205,7 @@ class Controller:
     def _run(self, direction: i64, grounded: bool) -> None:
         body = self.body
         if self.momentum and (grounded or body.vx == 0):
-            if body.vx and self._ground_speed():
+            if body.vx and self.ground_vx:
                 body.vx -= self.momentum
             self.momentum = 0
         if self.lock and not grounded:
@@ -182,41 +225,37 @@ class Controller:
         target = clamp(direction * run + self.momentum, -MAX_SPEED, MAX_SPEED)
         body.vx = approach(body.vx, target, push)
 
-    def _ground_speed(self) -> i64:
-        body = self.body
-        if body.surface is not None:
-            return body.surface.conveyor
-        speed: i64 = 0
-        under = body.support
-        while under is not None:
-            speed += under.vx + (0 if under.surface is None else under.surface.conveyor)
-            under = under.support
-        return speed
-
     def _jump(self, held: i64, grounded: bool) -> bool:
         body = self.body
         if grounded and held & KEY_DOWN and self._sink():
             self.buffer = self.coyote = 0
             return False
+        zone = body.zone
+        launched = body.vy < 0 and not self.jumping and (zone is None or zone.wind_y >= 0)
+        if launched:
+            self.thrown = body.vy
         lift: i64 = 0
-        if grounded:
-            self.momentum = self._ground_speed()
-            body.vx = clamp(body.vx + self.momentum, -MAX_SPEED, MAX_SPEED)
-            under = body.support
-            while under is not None:
-                lift += min(under.vy, 0)
-                under = under.support
-        elif not self.coyote and not self._kick_off_wall():
-            if not self.air_jumps:
+        if grounded or self.coyote:
+            if grounded or self.ground_vx:
+                self.momentum = self.ground_vx
+                body.vx = clamp(body.vx + self.momentum, -MAX_SPEED, MAX_SPEED)
+            lift = self.ground_vy
+        elif not self._kick_off_wall():
+            # While a spring throws it faster than a jump would, the air jump is kept.
+            if not self.air_jumps or (launched and body.vy < -self._jump_speed()):
+                self.thrown = 0 if launched else self.thrown
                 return False
             self.air_jumps -= 1
         self._take_off(lift)
         return True
 
+    def _jump_speed(self) -> i64:
+        zone = self.body.zone
+        return self.feel.jump if zone is None else scaled(self.feel.jump, zone.jump)
+
     def _take_off(self, lift: i64) -> None:
         body = self.body
-        speed = self.feel.jump if body.zone is None else scaled(self.feel.jump, body.zone.jump)
-        body.vy = max(lift - speed, -MAX_SPEED)
+        body.vy = max(min(lift - self._jump_speed(), self.thrown), -MAX_SPEED)
         body.rest_y = 0
         self.buffer = self.coyote = 0
         self.jumping = True
@@ -260,6 +299,9 @@ class Controller:
         if grounded and body.vy == 0 and (zone is None or zone.wind_y >= 0):
             return
         gravity = feel.gravity
+        if self.thrown:
+            pull = gravity if zone is None else scaled(gravity, zone.gravity)
+            self.thrown = min(self.thrown + pull, 0) if body.vy < 0 else 0
         self.jumping = self.jumping and body.vy < feel.apex
         if self.jumping and held & KEY_JUMP:
             gravity = held_gravity(body.vy, gravity, feel.apex)
@@ -274,6 +316,8 @@ class Controller:
             body.vy = approach(body.vy, limit, gravity)
         else:
             body.vy = fall_in(zone, body.vy, gravity, limit)
+        if self.thrown:
+            body.vy = min(body.vy, self.thrown)
 
     # Climbing.
 
@@ -349,12 +393,19 @@ class Controller:
         self.can_dash = self.jumping = False
         self.momentum = 0
         body.vx = body.facing * min(DASH_SPEED * self.feel.run, MAX_SPEED)
-        body.vy = body.rest_y = 0
+        body.vy = body.rest_y = self.thrown = 0
+        self._keep_air_jump()
         return True
+
+    def _keep_air_jump(self) -> None:
+        """An air jump that is pressed during a dash fires as the dash ends."""
+        if self.buffer == 1 and self.air_jumps:
+            self.buffer = 2
 
     def _dash(self, held: i64, grounded: bool) -> i64:
         body = self.body
         jumped = self.buffer > 0 and grounded and self._jump(held, grounded)
+        self._keep_air_jump()
         if jumped or not self.lock or body.vx == 0:
             self.mode = FREE
             self.lock = 0
@@ -388,6 +439,18 @@ class Controller:
         self.body.rest_y = 0
         self.mode = FREE
         self.lock = self.coyote = 0
+
+    def bounce_off(self, top: i64, speed: i64) -> None:
+        """Launch the body from a thing that it has sunk into, whose top is at this height."""
+        self.launch(speed)
+        self.stomped = top
+
+    def is_bouncing_past(self, top: i64) -> bool:
+        """Is it still rising out of what it bounced off, and is this no higher than that?"""
+        return top >= self.stomped - self._leeway()
+
+    def _leeway(self) -> i64:
+        return self.space.grid.cell_height >> 2
 
     def reset(self) -> None:
         """Start again, standing and at rest."""

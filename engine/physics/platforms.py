@@ -87,7 +87,7 @@ def _sweep_aside(space: Space, pusher: Body, dx: i64, dy: i64, pushed: list[Body
         top = bottom - dy if dy > 0 else top
         bottom = top + magnitude(dy)
         pusher.passing = BOTTOM if dy > 0 else TOP
-    space.depth += 1
+    space.depth += 1 if pusher.loose else 0
     for body in space.crowd.near(left, top, right, bottom):
         if body.passing or body.news & CRUSHED:
             continue
@@ -99,7 +99,7 @@ def _sweep_aside(space: Space, pusher: Body, dx: i64, dy: i64, pushed: list[Body
             # A rising one-way lifts what was above it, and slips past what cannot rise.
             pushed.append(body)
             shift_y(space, body, min(0, top - body.y - body.height), True)
-    space.depth -= 1
+    space.depth -= 1 if pusher.loose else 0
     pusher.passing = 0
 
 

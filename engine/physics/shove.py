@@ -8,7 +8,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.physics.body import CRUSHED, SOLID_TOP, Body
+from engine.physics.body import CRUSHED, NOT_SOLID, SOLID_TOP, Body
 from engine.physics.cell import ONE_WAY, RAMP
 from engine.physics.grid import RAMP_DEPTH
 from engine.physics.space import Space
@@ -93,7 +93,7 @@ def _drop_to_ground(space: Space, body: Body) -> i64:
 def _step_loose(
     space: Space, body: Body, direction: i64, rise: i64, grounded: bool, push: bool
 ) -> bool:
-    if body.busy or space.depth >= MAX_CHAIN:
+    if body.busy or space.depth >= MAX_CHAIN or _is_over_hole(space, body, direction, rise):
         return False
     if rise and shift_y(space, body, -rise, push) != -rise:
         return False
@@ -115,6 +115,24 @@ def _step_loose(
     if grounded and not (went and rise):
         shift_y(space, body, _drop_to_ground(space, body), False)
     return went
+
+
+def _is_over_hole(space: Space, body: Body, direction: i64, rise: i64) -> bool:
+    """Would the next pixel take a loose solid from over a drop to the ground on its far side?"""
+    if not body.weighted or body.vy < 0:
+        return False
+    depth = space.step_height + 1
+    if _clip_to_bodies(space, body, space.room_y(body, depth), False) < depth:
+        return False
+    front = body.x + body.width if direction > 0 else body.x - 1
+    feet = body.y + body.height
+    if rise or space.grid.holds_up(front, front + 1, feet):
+        return True
+    # What carries it has moved first, and is no far side.
+    return any(
+        solid.y == feet and solid.solidity != NOT_SOLID and solid is not body.support
+        for solid in space.solids.near(front, feet, front + 1, feet + 1)
+    )
 
 
 def _in_the_way(space: Space, body: Body, direction: i64) -> list[Body]:
@@ -160,7 +178,7 @@ def shift_y(space: Space, body: Body, distance: i64, push: bool) -> i64:
         body.y += distance
         space.moved(body)
         return distance
-    if space.depth >= MAX_CHAIN:
+    if body.loose and space.depth >= MAX_CHAIN:
         return 0
     _enter(space, body)
     if body.loose:
@@ -211,9 +229,9 @@ def riders_of(space: Space, solid: Body) -> list[Body]:
 
 def _enter(space: Space, body: Body) -> None:
     body.busy = True
-    space.depth += 1
+    space.depth += 1 if body.loose else 0
 
 
 def _leave(space: Space, body: Body) -> None:
     body.busy = False
-    space.depth -= 1
+    space.depth -= 1 if body.loose else 0

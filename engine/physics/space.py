@@ -21,7 +21,7 @@ class Space:
         self.reports: list[Body] = []
         """The bodies that have `news` this tick."""
         self.depth: i64 = 0
-        """How many pushes are nested at this moment."""
+        """How many loose solids are passing a push on at this moment."""
         self.changed = True
         """Some box has changed since `engine.physics.finder` last looked."""
 
@@ -46,15 +46,16 @@ class Space:
 
     def fits(self, body: Body, x: i64, y: i64, height: i64) -> bool:
         """Would the body be clear of every solid there?"""
-        right = x + body.width
-        bottom = y + height
-        if self.grid.blocks(x, y, right, bottom):
+        if self.grid.blocks(x, y, x + body.width, y + height):
             return False
-        if self.has_solids:
-            for solid in self.solids.near(x, y, right, bottom):
-                if solid is not body and solid.solidity == SOLID_BOX and not solid.news & CRUSHED:
-                    return False
-        return True
+        return not self.has_solids or self.solid_in_the_way(body, x, y, height) is None
+
+    def solid_in_the_way(self, body: Body, x: i64, y: i64, height: i64) -> Body | None:
+        """Return a solid body that this one would overlap there."""
+        for solid in self.solids.near(x, y, x + body.width, y + height):
+            if solid is not body and solid.solidity == SOLID_BOX and not solid.news & CRUSHED:
+                return solid
+        return None
 
     def obstructed(self, body: Body, x: i64, y: i64) -> bool:
         """Does anything that the body cannot move aside stop it from stepping there?"""

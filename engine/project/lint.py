@@ -12,7 +12,10 @@ from engine.game.rules import Rules
 from engine.game.vocabulary import CLASSES, MAP, STATIC_NAMES, Property, like
 from engine.kinds.items import color_of
 from engine.kinds.platformer import World
+from engine.kinds.player import put_at_checkpoint
+from engine.physics.body import BURNT, Body
 from engine.physics.cell import HAZARD
+from engine.physics.placing import fall_from
 from engine.physics.sweep import harm_margin
 from engine.tiled.files import locate
 from engine.tiled.items import Item
@@ -124,6 +127,26 @@ class _Linter:
             yield self._at(thing, WARNING, message)
         elif body.fragile and grid.covers(HAZARD, *inner):
             yield self._at(thing, severity, f"{what} is on a hazard")
+        elif entity is self.world.player or "checkpoint" in self.rules._kinds[entity.kind].groups:
+            yield from self._landing(entity, what)
+
+    def _landing(self, place: Entity, what: str) -> Iterator[Finding]:
+        """Warn of a place where a player who comes back dies again without touching a key."""
+        player = self.world.player
+        if player is None or not player._body.steered:
+            return
+        space = self.world._space
+        body = Body(-1, player.x, player.y, player.width, player.height)
+        body.crouch_height = player._body.crouch_height
+        body.alive = False
+        if place is not player and not put_at_checkpoint(space, body, place._body):
+            return
+        ending = fall_from(space, body, body.x, body.y)
+        below = (body.x, body.y, body.x + body.width, space.grid.bottom)
+        air = space.grid.zone_over(*below)
+        if ending and (air is None or (air.wind_y >= 0 and not air.wind_x and air.gravity)):
+            where = "a hazard" if ending == BURNT else "a bottomless pit"
+            yield self._at(place._source, WARNING, f"{what} drops the player into {where}")
 
     def links(self) -> Iterator[Finding]:
         opened = set()

@@ -111,7 +111,11 @@ class Gatherer:
         controller = entity._controller
         if body.structural and body.solidity == NOT_SOLID:
             return count
-        if controller is not None and controller.mode != STUNNED and controller.invulnerable & 4:
+        if (
+            controller is not None
+            and controller.mode != STUNNED
+            and max(controller.invulnerable, controller.shield) & 4
+        ):
             return count
         costume = self._costume(entity)
         pose = _pose_of(body) if controller is None else _pose_of_player(body, controller)

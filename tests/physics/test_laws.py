@@ -8,7 +8,7 @@ import pytest
 from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
-from engine import COMPILED, World
+from engine import COMPILED, World, hurt
 from tests.support import chaos
 
 seeds = st.integers(0, 2**32)
@@ -20,6 +20,25 @@ runs = settings(max_examples=80 if COMPILED else 15)
 @example(1414)  # A pushed crate sinks down a slope, and its rider is half on the pusher.
 def test_no_body_is_ever_inside_a_solid_or_moves_without_cause(seed):
     chaos.run_lawfully(seed, 300)
+
+
+@runs
+@given(seeds, st.sampled_from(["crate", "door", "moving_platform"]), st.integers(1, 4))
+def test_a_dead_player_always_comes_back_or_the_game_ends(seed, kind, reach):
+    world = World(chaos.random_level(seed))
+    level, x, y = world.level, world.player.x, world.player.y
+    events = [event for buttons in chaos.random_inputs(seed, 40) for event in world.step(buttons)]
+    hurt(world, world.player, 99)
+    for across in range(-reach, reach + 1):
+        for down in range(-reach // 2, reach // 2 + 1):
+            world.spawn(kind, x + across * level.tile_width, y + down * level.tile_height)
+    ticks = 0
+    while not world.player.alive and "game_over" not in [event.name for event in events]:
+        events = world.step()
+        ticks += 1
+        assert ticks <= chaos.LONGEST_DEATH
+        if "respawned" in [event.name for event in events]:
+            break
 
 
 @runs

@@ -71,3 +71,16 @@ def test_text_from_a_map_cannot_act_on_a_terminal(tmp_path):
         tmp_path, maps.FLOOR, objects(thing(1, "door", 88, 48), name="a&#10;b&#155;2J")
     )
     assert "layer 'a\\nb\\x9b2J'" in findings(path)[-1]
+
+
+@pytest.mark.parametrize("kind", ["checkpoint", "player"])
+@pytest.mark.parametrize(
+    ("x", "fate"), [(24, None), (56, "a hazard"), (88, "a bottomless pit"), (120, None)]
+)
+def test_a_place_to_come_back_to_that_drops_the_player_to_their_death(tmp_path, kind, x, fate):
+    ground = maps.layer("........ " * 5 + "####..##")
+    things = [thing(1, kind, x, 40), thing(2, "player", 8, 80), thing(3, "exit", 104, 80)]
+    spikes = '<object id="4" type="hazard" x="48" y="72" width="16" height="8"/>'
+    path = write_map(tmp_path, ground, objects(*things, spikes), size=(8, 6))
+    fates = [line.split(" into ")[1] for line in findings(path) if "drops the player" in line]
+    assert fates == ([fate] if fate else [])

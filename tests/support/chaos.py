@@ -14,6 +14,7 @@ from engine.physics.body import SOLID_BOX
 GROUND = "##########____////\\\\\\\\----HHH^i><b~uhqpzsRL"
 THINGS = "BBBBWWWFTMMMVVUUXY==SoKDC"
 MIRRORED = str.maketrans("/\\><qpzsRL", "\\/<>pqszLR")
+LONGEST_DEATH = 271
 BUTTONS = [Button(bits) for bits in range(128)]
 
 
@@ -70,6 +71,8 @@ def random_level(seed, mirrored=False):
         "run_speed": chance.choice([8, 8, 5.3, 30]),
     }
     speed = chance.choice([1, 2, 3.7, 9, 40])
+    properties["reset_on_death"] = chance.random() < 0.3
+    properties["respawn_shield"] = chance.choice([0, 0, 1])
     art = " ".join("".join(line) for line in cells)
     level = level_from_text(art, legend(1, speed), tile=tile, **properties)
     if not mirrored:
@@ -143,12 +146,17 @@ def assert_no_leaps(world, before, now, speeds):
 
 def run_lawfully(seed, ticks):
     world = World(random_level(seed))
-    now = boxes(world)
+    now, ended, ticks_dead = boxes(world), False, 0
     for buttons in random_inputs(seed, ticks):
         before = now
         speeds = {each: max(abs(each.vx), abs(each.vy)) / 60 for each in before}
-        world.step(buttons)
+        was_dead = not world.player.alive
+        events = world.step(buttons)
         now = boxes(world)
+        if was_dead and world.level.properties["reset_on_death"]:
+            before = {}  # Everything may have been put back.
+        ended = ended or any(event.name == "game_over" for event in events)
+        ticks_dead = 0 if world.player.alive else ticks_dead + 1
         for each in speeds:
             speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
         if world.player in speeds:
@@ -157,6 +165,7 @@ def run_lawfully(seed, ticks):
                 3 * world.level._feel.run / 15360 + world.level._feel.jump / 15360
             )
         try:
+            assert ended or ticks_dead <= LONGEST_DEATH, "the player has not come back"
             assert_none_embedded(world, now)
             assert_no_leaps(world, before, now, speeds)
         except AssertionError as error:

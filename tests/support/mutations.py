@@ -40,7 +40,7 @@ MUTATIONS = {
     ),
     "platform speed not carried": (
         "physics/controller.py",
-        "self.momentum = self._ground_speed()",
+        "self.momentum = self.ground_vx",
         "pass",
     ),
     "invulnerable a tick less": (
