@@ -12,15 +12,13 @@ from engine.game.buttons import Button
 from engine.game.errors import InputError
 from engine.physics.units import MAX_COORDINATE
 from engine.project.places import write_atomically
+from engine.replay.corrections import PHYSICS
 from engine.replay.script import parse_runs, runs_of
 from engine.tiled.files import Files, locate
 from engine.tiled.limits import Problem, brief
 from engine.tiled.overrides import Overrides
 
 FORMAT = 1
-PHYSICS = 1
-"""Raised by any deliberate change to how the engine behaves."""
-
 CHECKPOINT_TICKS = 120
 
 Fields = dict[str, dict[str, Any]]

@@ -11,7 +11,8 @@ from engine.game.errors import printable
 from engine.game.level import Level
 from engine.game.rules import Rules
 from engine.project.loading import load_with
-from engine.replay.file import PHYSICS, Fields, Moment, Replay, ReplayError, Trace
+from engine.replay.corrections import PHYSICS, corrected_since
+from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace
 from engine.replay.record import fields_at, record
 
 _MOST_LINES = 8
@@ -38,6 +39,8 @@ class Outcome:
             lines.append(
                 f"  It was recorded with physics {self.old._physics}, and this is {PHYSICS}."
             )
+        if corrections := corrected_since(self.old._physics):
+            lines += ["  Corrected since:", *(f"    {each}" for each in corrections)]
         if self.no_longer_completes:
             lines.append(f"  {self.warning()}")
         return "\n".join(map(printable, lines))

@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from engine import Button, ReplayError, load_replay
+from engine.replay.corrections import PHYSICS
 from tests.support import maps
 from tests.support.maps import replace_in, thing, write_level
 
@@ -63,6 +64,20 @@ def test_a_change_to_another_entity_is_caught_at_its_first_tick(recorded, tilest
     done = tilestep("verify", path)
     assert (done.status, "differs first at tick 1\n" in done.out) == (1, True)
     assert "flyer@113,-72 at tick 120: expected" in done.out
+
+
+def test_a_replay_from_older_physics_hears_of_corrections_only_if_it_differs(recorded, tilestep):
+    path, level = recorded
+    replace_in(path, f'"physics": {PHYSICS}', '"physics": 1')
+    before = path.read_bytes()
+    done = tilestep("verify", path, "--update")
+    assert (done.out, done.err, path.read_bytes()) == (f"{path}: ok, 242 ticks\n", "", before)
+    replace_in(level, 'value="8"', 'value="7"')
+    done = tilestep("verify", path, "--update")
+    assert "Corrected since:\n    a crate drops into a hole as wide as itself\n" in done.out
+    replace_in(level, 'value="7"', 'value="8"')
+    done = tilestep("verify", path)
+    assert (done.status, "physics" in done.out, "Corrected" in done.out) == (1, False, False)
 
 
 def test_update_accepts_the_change_and_warns_of_a_level_no_longer_completed(recorded, tilestep):

@@ -1,0 +1,21 @@
+"""The versions of the engine's behaviour, and what each one corrected."""
+
+CORRECTIONS: dict[int, tuple[str, ...]] = {
+    2: (
+        "a crate drops into a hole as wide as itself",
+        "landing on one of two enemies that overlap is a clean bounce",
+        "an air jump does not cut a spring's launch short",
+        "a coyote jump keeps the speed of the platform just left",
+        "an air jump pressed early in an air dash fires",
+        "a dead player whose place is blocked comes back nearby",
+        "a stack of any height rides a lift",
+        "a removed entity's state is the same after a restore",
+    ),
+}
+"""A deliberate change to how the engine behaves goes under a version that is not yet released."""
+
+PHYSICS = max(CORRECTIONS)
+
+
+def corrected_since(physics: int) -> list[str]:
+    return [each for version, made in CORRECTIONS.items() if version > physics for each in made]
