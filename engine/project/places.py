@@ -17,6 +17,9 @@ def _bundled(name: str) -> Path:
 LEVELS = _bundled("levels")
 SPRITES = _bundled("sprites")
 
+SOFTWARE = "Tilestep"
+"""What the PNGs that commands write give as their maker."""
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Replace a file in one step, so that a failure leaves the old one whole."""

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, PngImagePlugin
 
 from engine.game.errors import InputError
 from engine.game.level import Level
 from engine.game.rules import Rules
 from engine.game.shapes import Box
 from engine.game.world import World
-from engine.project.places import write_atomically
+from engine.project.places import SOFTWARE, write_atomically
 from engine.prove.prover import Proof
 from engine.replay.record import world_for
 from engine.replay.verify import Outcome
@@ -37,9 +37,10 @@ _OLD, _NEW, _MARK = (60, 220, 110, 255), (255, 60, 90, 255), (255, 255, 255, 255
 
 def save_png(image: Image.Image, path: Path) -> None:
     stream = io.BytesIO()
-    image.save(
-        stream, "PNG", compress_level=6 if image.width * image.height < _OVERVIEW_PIXELS else 1
-    )
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Software", SOFTWARE)
+    effort = 6 if image.width * image.height < _OVERVIEW_PIXELS else 1
+    image.save(stream, "PNG", compress_level=effort, pnginfo=notes)
     write_atomically(path, stream.getvalue())
 
 
