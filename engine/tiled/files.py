@@ -88,12 +88,12 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def read_text(path: Path, may_be_empty: bool = False) -> str:
+def read_text(path: Path, may_be_empty: bool = False, most_bytes: int = MAX_FILE_BYTES) -> str:
     """Return a text file, whatever its byte-order mark."""
     try:
         if not path.is_file():
             raise Problem("this is not a file" if path.exists() else "there is no such file")
-        at_most(path.stat().st_size, MAX_FILE_BYTES, "bytes in the file")
+        at_most(path.stat().st_size, most_bytes, "bytes in the file")
         data = path.read_bytes()
     except (OSError, ValueError) as error:
         raise Problem(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
