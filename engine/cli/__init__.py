@@ -2,12 +2,11 @@
 
 import argparse
 import importlib
-import io
-import os
 import sys
 import warnings
 
 from engine import COMPILED
+from engine.cli import streams
 from engine.cli.common import BAD_INPUT, INTERRUPTED, complain, show_failure
 
 _COMMANDS = {
@@ -26,9 +25,17 @@ _STATUSES = "Exit status: 0 fine, 1 the check failed, 2 input that cannot be use
 def main(argv: list[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     words = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    with streams.guarded(sys.stdout, sys.stderr) as stdout:
+        try:
+            status = _run(words)
+        except SystemExit:  # From argparse, as after --help.
+            if _all_was_printed(stdout):
+                raise
+            return BAD_INPUT
+        return status if _all_was_printed(stdout) else BAD_INPUT
+
+
+def _run(words: list[str]) -> int:
     if not words or (words[0].startswith("--") and words[0] not in ("--help", "--version")):
         words = ["play", *words]
     arguments = _parser(words[0]).parse_args(words)
@@ -36,16 +43,20 @@ def main(argv: list[str] | None = None) -> int:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
             status: int = arguments.run(arguments)
-            sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BAD_INPUT
     except Exception as error:
         show_failure(error)
         return BAD_INPUT
     return status
+
+
+def _all_was_printed(stdout: streams.GuardedStream) -> bool:
+    stdout.flush()
+    # A reader such as `head` leaves on purpose.
+    if stdout.error and not isinstance(stdout.error, BrokenPipeError):
+        complain(f"stdout cannot be written: {stdout.error.strerror or stdout.error}")
+    return stdout.error is None
 
 
 def _parser(chosen: str) -> argparse.ArgumentParser:

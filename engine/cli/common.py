@@ -53,6 +53,9 @@ def add_rules_flag(parser: ArgumentParser) -> None:
         action="store_true",
         help="use the built-in rules, and run none of the project's code",
     )
+    parser.add_argument(
+        "--quiet", action="store_true", help="print nothing on stderr but warnings and errors"
+    )
 
 
 def add_seed_flag(parser: ArgumentParser) -> None:
@@ -64,13 +67,14 @@ class RuleLoader:
 
     def __init__(self, arguments: Namespace) -> None:
         self._skipped: bool = arguments.no_rules
+        self._quiet: bool = arguments.quiet
         self._announced: set[Path] = set()
 
     def __call__(self, map_path: Path) -> Rules:
         if self._skipped:
             return platformer_rules()
         path = rules_file(map_path)
-        if path is not None and path not in self._announced:
+        if path is not None and path not in self._announced and not self._quiet:
             self._announced.add(path)
             complain(f"running the rules in {path}")
         return run_rules_file(path)
@@ -92,16 +96,6 @@ def add_map_flags(parser: ArgumentParser) -> None:
 def overrides_of(arguments: Namespace) -> Overrides:
     roles = {role: getattr(arguments, role) for role in ROLES}
     return Overrides.parse({**roles, "spawn": arguments.spawn, "guess": not arguments.no_guess})
-
-
-def refuse_overwrite(output: Path | None, *inputs: Path) -> None:
-    """Raise InputError if an output is one of the inputs, or looks like a map."""
-    if output is None or not output.is_file():
-        return
-    if output.suffix.lower() in (".tmx", ".tmj", ".tsx", ".tsj") or any(
-        each.is_file() and output.samefile(each) for each in inputs
-    ):
-        raise InputError(output, "this is an input or a Tiled file, and will not be overwritten")
 
 
 def rules_print_to_stderr(wanted: bool) -> AbstractContextManager[object]:

@@ -1,10 +1,10 @@
 """tilestep new"""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
+from engine.project.quoting import command_line
 from engine.project.starter import create_project
 
 
@@ -15,6 +15,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     create_project(arguments.folder)
     common.say(f"Made a game in {arguments.folder}. Next:")
-    for line in (f"cd {shlex.quote(str(arguments.folder))}", "tilestep play", "pytest"):
+    for line in (command_line("cd", arguments.folder), "tilestep play", "pytest"):
         common.say(f"  {line}")
     return common.FINE

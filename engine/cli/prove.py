@@ -9,6 +9,7 @@ from engine.cli import common
 from engine.game.buttons import EVERY_COMBINATION
 from engine.kinds.platformer import World
 from engine.project.loading import load_with
+from engine.project.outputs import check_output
 from engine.prove import prover
 from engine.prove.budget import Budget
 from engine.prove.prover import Proof
@@ -76,12 +77,12 @@ def run(arguments: Namespace) -> int:
 
 
 def _prove(arguments: Namespace) -> Proof:
-    for output in (arguments.output, arguments.picture):
-        common.refuse_overwrite(output, arguments.map)
+    check_output(arguments.output, "replay", arguments.map)
+    check_output(arguments.picture, "PNG", arguments.map, other_output=arguments.output)
     overrides = common.overrides_of(arguments)
     level = load_with(arguments.map, overrides)
     rules = common.RuleLoader(arguments)(arguments.map)
-    on_terminal = sys.stderr.isatty()
+    on_terminal = sys.stderr.isatty() and not arguments.quiet
     proof = prover.prove(
         level,
         rules,

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.cli import common
 from engine.game.errors import InputError
 from engine.project.loading import load_with
+from engine.project.outputs import check_output
 from engine.replay.file import Replay, save_replay
 from engine.replay.record import record, record_what_works
 from engine.replay.script import parse_script
@@ -32,7 +33,7 @@ def run(arguments: Namespace) -> int:
         raise InputError("--input", str(error)) from None
     if not inputs:
         raise InputError("--input", 'it has no ticks; try "30 right; 12 right jump; 5"')
-    common.refuse_overwrite(arguments.output, arguments.map)
+    check_output(arguments.output, "replay", arguments.map)
     overrides = common.overrides_of(arguments)
     level = load_with(arguments.map, overrides)
     rules_for = common.RuleLoader(arguments)

@@ -6,6 +6,7 @@ from pathlib import Path
 from engine.cli import common
 from engine.kinds.platformer import World
 from engine.project.loading import load_with
+from engine.project.outputs import check_output
 from engine.tiled.load import source_of
 from engine.view.pictures import render, save_png
 
@@ -19,12 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    check_output(arguments.output, "PNG", arguments.map)
     level = load_with(arguments.map, common.overrides_of(arguments))
     source = source_of(level)
     assert source is not None
     pictures = source.document.pictures()
-    images = [each.source for each in pictures if isinstance(each.source, Path)]
-    common.refuse_overwrite(arguments.output, arguments.map, *images)
     for picture in pictures:
         if picture.fault:
             common.complain(f"{arguments.map}: warning: {picture.warning()}")

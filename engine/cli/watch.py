@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.cli import common
 from engine.game.errors import InputError
+from engine.project.outputs import check_output
 from engine.replay.file import load_replay
 from engine.replay.record import world_for
 from engine.replay.timeline import Timeline
@@ -23,10 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     replay = load_replay(arguments.replay)
+    check_output(arguments.gif, "GIF", replay.map_path)
     level = level_of(replay, arguments.replay)
     world = world_for(replay, level, common.RuleLoader(arguments)(replay.map_path))
     if arguments.gif:
-        common.refuse_overwrite(arguments.gif, arguments.replay, replay.map_path)
         save_gif(world, replay.inputs, arguments.gif)
         return common.FINE
     try:
