@@ -1,12 +1,14 @@
 """tilestep verify"""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 
 from engine.cli import common
 from engine.game.errors import InputError
+from engine.project.outputs import check_output
 from engine.replay.determinism import find_fault
-from engine.replay.file import load_replay, save_replay
+from engine.replay.file import load_for_update, load_replay
 from engine.replay.record import world_for
 from engine.replay.verify import level_of, verify
 
@@ -39,10 +41,13 @@ def run(arguments: Namespace) -> int:
         paths += found
     rules_for = common.RuleLoader(arguments)
     status = common.FINE
+    namesakes: Counter[str] = Counter()
     for path in paths:
         picture = arguments.picture
         if picture and len(paths) > 1:
-            picture = picture.with_stem(f"{picture.stem}-{path.stem}")
+            namesakes[path.stem] += 1
+            number = f"-{namesakes[path.stem]}" * (namesakes[path.stem] > 1)
+            picture = picture.parent / f"{picture.stem}-{path.stem}{number}{picture.suffix}"
         try:
             status = max(status, _verify(path, picture, arguments, rules_for))
         except Exception as error:
@@ -54,7 +59,8 @@ def run(arguments: Namespace) -> int:
 def _verify(
     path: Path, picture: Path | None, arguments: Namespace, rules_for: common.RuleLoader
 ) -> int:
-    replay = load_replay(path)
+    replay = load_for_update(path) if arguments.update else load_replay(path)
+    check_output(picture, "PNG", replay.map_path)
     level = level_of(replay, path)
     if arguments.determinism:
         fault = find_fault(
@@ -64,18 +70,16 @@ def _verify(
             common.say(f"{path}: {fault}")
             return common.FAILED
     outcome = verify(replay, level, rules_for(replay.map_path))
-    if outcome.tick is None:
-        common.say(f"{path}: ok, {len(replay.inputs)} ticks")
-        return common.FINE
     print(outcome.report(path))
+    if outcome.tick is None:
+        return common.FINE
     if picture:
         from engine.view.pictures import paths_picture, save_png
 
-        common.refuse_overwrite(picture, path, replay.map_path)
         save_png(paths_picture(outcome, level, rules_for(replay.map_path)), picture)
         common.say(f"  The recorded path is green and today's is red in {picture}")
     if not arguments.update:
         return common.FAILED
-    save_replay(outcome.new, path)
+    outcome.accept(path)
     common.say(f"{path}: updated")
     return common.FINE

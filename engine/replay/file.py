@@ -3,6 +3,9 @@
 import json
 import os
 import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from pathlib import Path
@@ -11,15 +14,22 @@ from typing import Any, TypeVar
 from engine.game.buttons import Button
 from engine.game.errors import InputError
 from engine.physics.units import MAX_COORDINATE
+from engine.project.outputs import sort_of
 from engine.project.places import write_atomically
+from engine.project.quoting import command_line
+from engine.replay import salvage
 from engine.replay.corrections import PHYSICS
 from engine.replay.script import parse_runs, runs_of
-from engine.tiled.files import Files, locate
-from engine.tiled.limits import Problem, brief
+from engine.tiled.files import locate, malformed, read_text
+from engine.tiled.limits import MAX_ELEMENTS, MAX_FILE_BYTES, Problem, at_most, brief
 from engine.tiled.overrides import Overrides
 
 FORMAT = 1
 CHECKPOINT_TICKS = 120
+MAX_REPLAY_BYTES = 1 << 30
+"""About 15 hours of 1,000 moving entities."""
+_LEAST_BYTES_AN_ELEMENT = 6
+"""A replay has more than this for each of its objects and arrays. A memory bomb has fewer."""
 
 Fields = dict[str, dict[str, Any]]
 Moment = tuple[int, str, dict[str, Any]]
@@ -63,6 +73,10 @@ class Replay:
     """Where the player was put before the first tick, if the run follows a reload."""
     _physics: int = field(default=PHYSICS, repr=False)
     _trace: Trace = field(default_factory=Trace, repr=False)
+    _stopped_completing: bool = field(default=False, repr=False)
+    """It completed its level before an update, and does not since."""
+    _damage: str = field(default="", repr=False)
+    """Why the trace is empty, if it could not be read."""
 
 
 def checkpoint_ticks(ticks: int) -> list[int]:
@@ -87,6 +101,8 @@ def save_replay(replay: Replay, path: Path) -> None:
         head["overrides"] = table
     if replay._start:
         head["start"] = replay._start
+    if replay._stopped_completing:
+        head["stopped_completing"] = True
     trace = replay._trace
     ticks = checkpoint_ticks(len(replay.inputs))
     lines = [f"{_dump(key)}: {_dump(value)}" for key, value in head.items()]
@@ -99,7 +115,13 @@ def save_replay(replay: Replay, path: Path) -> None:
             "]",
         ),
     ]
-    write_atomically(path, f"{_block('{', lines, '}')}\n".encode("utf-8", "backslashreplace"))
+    data = f"{_block('{', lines, '}')}\n".encode("utf-8", "backslashreplace")
+    write_atomically(path, data)
+    if len(data) > MAX_REPLAY_BYTES:
+        warnings.warn(
+            f"{path} has {len(data):,} bytes, and no more than {MAX_REPLAY_BYTES:,} can be read",
+            stacklevel=2,
+        )
 
 
 def _dump(value: object) -> str:
@@ -130,10 +152,96 @@ def _checkpoint(trace: Trace, previous: int, tick: int) -> str:
 
 def load_replay(path: str | os.PathLike[str]) -> Replay:
     """Read a replay of any format so far. It needs no map and runs no code. Raises ReplayError."""
+    with _as_replay_error(path):
+        replay = _load(Path(path))
+    if replay._damage:
+        update = command_line("tilestep", "verify", Path(path), "--update")
+        advice = f"; to record it again from its inputs: {update}" * (replay._physics <= PHYSICS)
+        raise ReplayError(path, replay._damage + advice)
+    return replay
+
+
+def load_for_update(path: Path) -> Replay:
+    """Read a replay that is to be recorded again, for which only its inputs need be whole."""
+    with _as_replay_error(path):
+        replay = _load(path)
+    if replay._physics > PHYSICS:
+        raise ReplayError(
+            path,
+            f"its physics, {replay._physics}, is newer than this Tilestep's, {PHYSICS}, "
+            "so it will not be updated; upgrade Tilestep",
+        )
+    return replay
+
+
+@contextmanager
+def _as_replay_error(path: str | os.PathLike[str]) -> Iterator[None]:
     try:
-        return _parse(Files().json(Path(path)), Path(path))
+        yield
     except Problem as problem:
         raise ReplayError(path, problem.cause, ", ".join(problem.places)) from None
+    except MemoryError:
+        raise ReplayError(path, "there is not enough memory to read it") from None
+
+
+def _load(path: Path) -> Replay:
+    most_bytes = MAX_FILE_BYTES
+    with suppress(OSError, ValueError):
+        if path.is_file() and sort_of(path) == "replay":
+            most_bytes = MAX_REPLAY_BYTES
+    text = read_text(path, most_bytes=most_bytes)
+    try:
+        table = _decode(text)
+    except Problem as problem:
+        if not (heads := salvage.heads_of(text)):
+            raise
+        return _damaged(_agreed([_read_head(head, path) for head in heads]), problem, text)
+    replay = _read_head(table, path)
+    try:
+        replay._trace = _read_trace(table, len(replay.inputs))
+    except Problem as problem:
+        return _damaged(replay, problem, text)
+    return replay
+
+
+def _damaged(replay: Replay, problem: Problem, text: str) -> Replay:
+    replay._damage = ": ".join([*problem.places, problem.cause])
+    replay._stopped_completing |= salvage.shows_completion(text)
+    return replay
+
+
+def _decode(text: str) -> object:
+    limit = max(MAX_ELEMENTS, len(text) // _LEAST_BYTES_AN_ELEMENT)
+    at_most(text.count("{") + text.count("["), limit, "objects and arrays")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        at_end = not text.rstrip().endswith(("}", "]")) or not text[error.pos :].strip()
+        raise malformed(text, "JSON", error.msg, error.lineno, at_end) from None
+    except RecursionError:
+        raise Problem("its nesting is too deep") from None
+    except ValueError:
+        raise Problem("a number has too many digits") from None
+
+
+def _agreed(sides: list[Replay]) -> Replay:
+    """Return the run that the sides of a merge share. To choose between runs would be a guess."""
+    ours, theirs = sides[0], sides[-1]
+    for key, same in {
+        "inputs": ours.inputs == theirs.inputs,
+        "map": ours.map_path == theirs.map_path,
+        "seed": ours.seed == theirs.seed,
+        "overrides": ours._overrides == theirs._overrides,
+        "start": ours._start == theirs._start,
+    }.items():
+        if not same:
+            raise Problem(
+                f"the file has merge conflict markers in it, and the two sides differ in {key!r}; "
+                "choose one side there, and --update can mend the rest"
+            )
+    ours._physics = max(ours._physics, theirs._physics)
+    ours._stopped_completing |= theirs._stopped_completing
+    return ours
 
 
 def _get(table: object, key: str, kind: type[_T]) -> _T:
@@ -145,7 +253,8 @@ def _get(table: object, key: str, kind: type[_T]) -> _T:
     return value
 
 
-def _parse(table: object, path: Path) -> Replay:
+def _read_head(table: object, path: Path) -> Replay:
+    """Return the run, without what happened in it."""
     if not isinstance(table, dict) or "format" not in table:
         raise Problem("this is not a replay: it has no 'format'")
     version = _get(table, "format", int)
@@ -160,10 +269,6 @@ def _parse(table: object, path: Path) -> Replay:
         overrides = Overrides.parse(table.get("overrides", {}))
     except ValueError as error:
         raise Problem(f"the replay is damaged: {error}") from None
-    if len(inputs) != _get(table, "ticks", int):
-        raise Problem(
-            f"the replay is damaged: its inputs last {len(inputs)} ticks, not {table['ticks']}"
-        )
     start = None
     if "start" in table:
         place = _get(table, "start", list)
@@ -172,8 +277,6 @@ def _parse(table: object, path: Path) -> Replay:
         ):
             raise Problem(f"the replay is damaged: 'start' is {brief(place)}")
         start = (place[0], place[1])
-    trace = Trace(events=[_event(each) for each in _get(table, "events", list)])
-    _read_checkpoints(trace, _get(table, "checkpoints", list), len(inputs))
     folder = (
         path.parent if ".." not in _get(table, "map", str) else Path(os.path.realpath(path.parent))
     )
@@ -185,8 +288,16 @@ def _parse(table: object, path: Path) -> Replay:
         overrides,
         start,
         _get(table, "physics", int),
-        trace,
+        _stopped_completing=table.get("stopped_completing") is True,
     )
+
+
+def _read_trace(table: object, ticks: int) -> Trace:
+    if ticks != (stated := _get(table, "ticks", int)):
+        raise Problem(f"the replay is damaged: its inputs last {ticks} ticks, not {stated}")
+    trace = Trace(events=[_event(each) for each in _get(table, "events", list)])
+    _read_checkpoints(trace, _get(table, "checkpoints", list), ticks)
+    return trace
 
 
 def _event(event: Any) -> Moment:

@@ -120,6 +120,12 @@ class Observer:
             }
         return found
 
+    def starting_state(self) -> dict[str, dict[str, Any]]:
+        """Return the state that `fields` leaves out while it is unchanged, in the same form."""
+        firsts = {self.label(entity): entity._first for entity in self._world.entities()}
+        firsts[WORLD] = self._first_state
+        return {label: self._changed_state(first, {}) for label, first in firsts.items()}
+
     def _changed_state(self, state: dict[str, Any], first: dict[str, Any]) -> dict[str, Any]:
         return {
             f"state.{name}": [self.plain(value)]

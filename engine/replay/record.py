@@ -1,5 +1,6 @@
 """Runs a replay's inputs in a fresh world, and notes what happens."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -19,13 +20,19 @@ def world_for(replay: Replay, level: Level, rules: Rules) -> World:
     return world
 
 
-def record(replay: Replay, level: Level, rules: Rules) -> Replay:
+def record(
+    replay: Replay,
+    level: Level,
+    rules: Rules,
+    on_checkpoint: Callable[[int, Trace, Observer], None] = lambda *_: None,
+) -> Replay:
     """Return the replay with what its inputs do today."""
     trace = Trace()
     world = world_for(replay, level, rules)
     observer = Observer(world)
     known = observer.fields()
     trace.checkpoints[0] = _changes({}, known)
+    on_checkpoint(0, trace, observer)
     trace.path.append(_place(world))
     for tick, buttons in enumerate(replay.inputs, start=1):
         for event in world.step(buttons):
@@ -35,6 +42,7 @@ def record(replay: Replay, level: Level, rules: Rules) -> Replay:
         if tick % CHECKPOINT_TICKS == 0 or tick == len(replay.inputs):
             fields = observer.fields()
             trace.checkpoints[tick] = _changes(known, fields)
+            on_checkpoint(tick, trace, observer)
             known = fields
     return Replay(
         replay.map_path, replay.inputs, replay.seed, replay._overrides, replay._start, _trace=trace

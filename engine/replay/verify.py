@@ -11,9 +11,13 @@ from engine.game.errors import printable
 from engine.game.level import Level
 from engine.game.rules import Rules
 from engine.project.loading import load_with
+from engine.project.outputs import check_output
+from engine.project.quoting import command_line
 from engine.replay.corrections import PHYSICS, corrected_since
-from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace
+from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace, save_replay
+from engine.replay.observe import Observer
 from engine.replay.record import fields_at, record
+from engine.tiled.overrides import ROLES
 
 _MOST_LINES = 8
 
@@ -26,32 +30,43 @@ class Outcome:
     """The first tick that differs, if any does."""
     details: list[str]
 
-    @property
-    def no_longer_completes(self) -> bool:
-        return self.old._trace.completes() and not self.new._trace.completes()
-
     def report(self, path: Path) -> str:
-        lines = [
-            f"{path}: differs first at tick {self.tick}",
-            *(f"  {each}" for each in self.details),
-        ]
-        if self.old._physics != PHYSICS:
-            lines.append(
-                f"  It was recorded with physics {self.old._physics}, and this is {PHYSICS}."
-            )
-        if corrections := corrected_since(self.old._physics):
-            lines += ["  Corrected since:", *(f"    {each}" for each in corrections)]
-        if self.no_longer_completes:
-            lines.append(f"  {self.warning()}")
+        verdict = f"differs first at tick {self.tick}"
+        if self.tick is None:
+            verdict = f"ok, {len(self.new.inputs)} ticks"
+        elif self.old._damage:
+            verdict = self.old._damage
+        lines = [f"{path}: {verdict}", *(f"  {each}" for each in self.details)]
+        if warning := self.warning():
+            lines.append(f"  {warning}")
         return "\n".join(map(printable, lines))
 
-    def warning(self) -> str:
+    def warning(self) -> str | None:
+        if not self.new._stopped_completing:
+            return None
         path = self.old.map_path
         path = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-        return (
-            "WARNING: this run completed its level and NO LONGER DOES. To see whether any run "
-            f"can: tilestep prove {path}"
+        what = (
+            "this run has stopped completing its level"
+            if self.tick is None
+            else "this run completed its level and NO LONGER DOES"
         )
+        prove = command_line("tilestep", "prove", path, *_flags_of(self.old))
+        return f"WARNING: {what}. To see whether any run can: {prove}"
+
+    def accept(self, path: Path) -> None:
+        """Replace the replay with today's run."""
+        check_output(path, "replay", self.new.map_path)
+        save_replay(self.new, path)
+
+
+def _flags_of(replay: Replay) -> list[str]:
+    """Return the flags that make a command use the same level and seed as a replay."""
+    overrides = replay._overrides
+    pairs = [(role.replace("_", "-"), name) for role in ROLES for name in getattr(overrides, role)]
+    pairs += [("spawn", overrides.spawn), ("seed", replay.seed)]
+    flags = [f"--{flag}={value}" for flag, value in pairs if value]
+    return flags if overrides.guess else [*flags, "--no-guess"]
 
 
 def level_of(replay: Replay, path: Path) -> Level:
@@ -62,14 +77,25 @@ def level_of(replay: Replay, path: Path) -> Level:
 
 
 def verify(replay: Replay, level: Level, rules: Rules) -> Outcome:
-    new = record(replay, level, rules)
-    expected, found = replay._trace, new._trace
+    expected = replay._trace
+    checkpoint: int | None = None
+    starting: Fields = {}
+
+    def compare(tick: int, found: Trace, observer: Observer) -> None:
+        nonlocal checkpoint, starting
+        if found.checkpoints[tick] == expected.checkpoints.get(tick):
+            found.checkpoints[tick] = expected.checkpoints[tick]  # Halves a long run's memory.
+        elif checkpoint is None:
+            checkpoint, starting = tick, observer.starting_state()
+
+    new = record(replay, level, rules, compare)
+    found = new._trace
+    once_completed = expected.completes() or replay._stopped_completing
+    new._stopped_completing = once_completed and not found.completes()
+    if replay._damage:
+        return Outcome(replay, new, 0, ["It is recorded again from its inputs."])
     event = next(
         (pair for pair in zip_longest(expected.events, found.events) if not _same_event(*pair)),
-        None,
-    )
-    checkpoint = next(
-        (tick for tick, each in found.checkpoints.items() if each != expected.checkpoints[tick]),
         None,
     )
     event_tick = min(each[0] for each in event if each) if event else None
@@ -87,14 +113,23 @@ def verify(replay: Replay, level: Level, rules: Rules) -> Outcome:
     if event:
         details.append(f"events: expected {_event_text(event[0])}, found {_event_text(event[1])}")
     if checkpoint is not None:
-        details += _checkpoint_details(expected, found, checkpoint)
+        details += _checkpoint_details(expected, found, checkpoint, starting)
     if not details:
         details.append(
             f"expected the entities to sum to {expected.marks[tick - 1]}, "
             f"found {found.marks[tick - 1]}: one's place, speed or state differs here, "
             "and agrees again by the next checkpoint"
         )
-    return Outcome(replay, new, tick, details)
+    return Outcome(replay, new, tick, details + _physics_details(replay._physics))
+
+
+def _physics_details(physics: int) -> list[str]:
+    if physics == PHYSICS:
+        return []
+    versions = f"It was recorded with physics {physics}, and this is {PHYSICS}."
+    if physics > PHYSICS:
+        return [f"{versions} Upgrade Tilestep."]
+    return [versions, "Corrected since:", *(f"  {each}" for each in corrected_since(physics))]
 
 
 def _first_difference(expected: Sequence[object], found: Sequence[object]) -> int | None:
@@ -119,15 +154,15 @@ def _event_text(event: Moment | None) -> str:
     return f"{name}{f' {json.dumps(data, ensure_ascii=False)}' * bool(data)} at tick {tick}"
 
 
-def _checkpoint_details(expected: Trace, found: Trace, tick: int) -> list[str]:
+def _checkpoint_details(expected: Trace, found: Trace, tick: int, starting: Fields) -> list[str]:
     old, new = fields_at(expected, tick), fields_at(found, tick)
     labels = sorted(
         (label for label in old | new if old.get(label) != new.get(label)),
         key=lambda label: label != "player",
     )
     lines = [
-        f"{label} at tick {tick}: expected {_fields_text(label, old, new)}, "
-        f"found {_fields_text(label, new, old)}"
+        f"{label} at tick {tick}: expected {_fields_text(label, old, new, starting)}, "
+        f"found {_fields_text(label, new, old, starting)}"
         for label in labels[:_MOST_LINES]
     ]
     if len(labels) > _MOST_LINES:
@@ -135,18 +170,22 @@ def _checkpoint_details(expected: Trace, found: Trace, tick: int) -> list[str]:
     return lines
 
 
-def _fields_text(label: str, these: Fields, those: Fields) -> str:
+def _fields_text(label: str, these: Fields, those: Fields, starting: Fields) -> str:
     if label not in these and label != "world":
         return "none"
     own, other = these.get(label, {}), those.get(label, {})
     names = [name for name in own | other if own.get(name) != other.get(name)]
     if label not in those and label != "world":
         names = ["x", "y"]
-    return " ".join(f"{name}={_value_text(own.get(name))}" for name in sorted(names))
+    texts = []
+    for name in sorted(names):
+        # A replay leaves out state that is unchanged since the spawn.
+        value = own.get(name, starting.get(label, {}).get(name))
+        is_twin = name not in own and value == other.get(name)
+        texts.append(f"{name}={_value_text(value)}{' from the start' * is_twin}")
+    return " ".join(texts)
 
 
 def _value_text(value: object) -> str:
     # State is wrapped in a list, so that a state of None is not mistaken for no change.
-    if isinstance(value, list) and value:
-        return json.dumps(value[0], ensure_ascii=False)
-    return "(as at first)" if value is None else json.dumps(value)
+    return json.dumps(value[0] if isinstance(value, list) and value else value, ensure_ascii=False)

@@ -1,4 +1,5 @@
 import json
+import shlex
 import shutil
 
 import pytest
@@ -80,12 +81,123 @@ def test_a_replay_from_older_physics_hears_of_corrections_only_if_it_differs(rec
     assert (done.status, "physics" in done.out, "Corrected" in done.out) == (1, False, False)
 
 
-def test_update_accepts_the_change_and_warns_of_a_level_no_longer_completed(recorded, tilestep):
+def test_a_run_that_an_update_stopped_completing_warns_until_it_completes_again(recorded, tilestep):
     path, level = recorded
     replace_in(level, 'value="8"', 'value="2"')
     done = tilestep("verify", path, "--update")
     assert (done.status, "NO LONGER" in done.out, "tilestep prove" in done.out) == (0, True, True)
+    for old, new, warns in (("2", "2", True), ("2", "3", True), ("3", "8", False)):
+        replace_in(level, f'value="{old}"', f'value="{new}"')
+        tilestep("verify", path, "--update")
+        done = tilestep("verify", path)
+        assert (done.status, "has stopped completing its level" in done.out) == (0, warns)
+
+
+def test_a_run_that_never_completed_gives_no_warning(recorded, tilestep):
+    path, level = recorded
+    tilestep("record", level, "--input", "5 right", "-o", path)
+    replace_in(level, 'value="8"', 'value="2"')
+    assert "WARNING" not in tilestep("verify", path, "--update").out + tilestep("verify", path).out
+
+
+def test_the_suggested_search_runs_as_printed_on_the_same_level(tmp_path, tilestep, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    level = write_level(tmp_path, name="-it's a; map.tmx", run_speed=8)
+    tilestep("record", level, "--input", "80 right", "--spawn", "40,48", "-o", "run.replay")
+    replace_in(level, 'value="8"', 'value="2"')
+    words = shlex.split(tilestep("verify", "run.replay").out.split("any run can: ")[1])
+    assert words == ["tilestep", "prove", "./-it's a; map.tmx", "--spawn=40,48"]
+    assert tilestep(*words[1:]).status == 0
+
+
+@pytest.mark.parametrize(
+    ("write", "before", "after", "line"),
+    [
+        ("state.update(coins=1)", 50, -1, "expected state.coins=1, found state.coins=0\n"),
+        ("state.update(coins=1)", -1, 50, "expected state.coins=0, found state.coins=1\n"),
+        ("player.state.update(health=1)", 50, -1, "state.health=1, found state.health=3\n"),
+    ],
+)
+def test_a_difference_gives_the_value_of_state_that_has_not_changed(
+    tmp_path, tilestep, write, before, after, line
+):
+    (tmp_path / "tilestep.toml").write_text('rules = "rules.py"')
+    (tmp_path / "rules.py").write_text(
+        "from engine import platformer_rules\n"
+        "def make_rules():\n"
+        "    rules = platformer_rules()\n"
+        f"    rules.each_tick()(lambda w: w.tick == {before} and w.{write})\n"
+        "    return rules\n"
+    )
+    tilestep("record", write_level(tmp_path), "--input", "120", "-o", tmp_path / "run.replay")
+    replace_in(tmp_path / "rules.py", f"== {before}", f"== {after}")
+    assert line in tilestep("verify", tmp_path / "run.replay").out
+
+
+def conflict(text, ours, theirs, base=""):
+    """Put the first line that has `ours` in a conflict, as git does."""
+    line = next(each for each in text.splitlines(keepends=True) if ours in each)
+    base = f"||||||| base\n{line.replace(ours, base)}" * bool(base)
+    sides = f"<<<<<<< HEAD\n{line}{base}=======\n{line.replace(ours, theirs)}>>>>>>> other\n"
+    return text.replace(line, sides, 1)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda text: conflict(conflict(text, '"jump"', '"hop"'), '"marks": "', '"marks": "AA'),
+        lambda text: conflict(text, '"path": "', '"path": "1,1 ', base="]}").replace("\n", "\r\n"),
+        lambda text: conflict(text, f'"physics": {PHYSICS}', '"physics": 1'),
+        lambda text: text.replace('"checkpoints"', '"checks"'),
+        lambda text: text.replace('"tick": 120', '"tick": 121'),
+        lambda text: text[: text.index('"marks"')],
+    ],
+)
+def test_update_records_again_when_only_what_happened_is_damaged(recorded, tilestep, damage):
+    path, _ = recorded
+    whole = path.read_text()
+    path.write_bytes(damage(whole).encode())
+    done = tilestep("verify", path)
+    assert (done.status, done.err.endswith(f"tilestep verify {path} --update\n")) == (2, True)
+    assert (tilestep("verify", path, "--update").status, path.read_text()) == (0, whole)
+
+
+@pytest.mark.parametrize(("ticks", "warns"), [(69, False), (1, True)])
+def test_update_records_inputs_that_were_edited_by_hand(recorded, tilestep, ticks, warns):
+    path, _ = recorded
+    replace_in(path, '"70 right"', f'"{ticks} right"')
+    assert tilestep("verify", path).status == 2
+    done = tilestep("verify", path, "--update")
+    assert (done.status, "NO LONGER" in done.out) == (0, warns)
+    assert f"ok, {172 + ticks} ticks" in tilestep("verify", path).out
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "message"),
+    [
+        ('"70 right"', '"70 left"', "differ in 'inputs'"),
+        ('"seed": 0', '"seed": 1', "differ in 'seed'"),
+        ("map.tmx", "other.tmx", "differ in 'map'"),
+        (f'"physics": {PHYSICS}', '"physics": 99', "newer"),
+    ],
+)
+def test_update_does_not_choose_between_two_runs(recorded, tilestep, ours, theirs, message):
+    path, _ = recorded
+    path.write_text(text := conflict(path.read_text(), ours, theirs))
+    done = tilestep("verify", path, "--update")
+    assert (done.status, message in done.err, path.read_text()) == (2, True, text)
+
+
+def test_a_replay_may_be_larger_than_a_map(recorded, tilestep, monkeypatch):
+    path, level = recorded
+    monkeypatch.setattr("engine.replay.file.MAX_FILE_BYTES", 100)
+    monkeypatch.setattr("engine.replay.file.MAX_ELEMENTS", 10)
     assert tilestep("verify", path).status == 0
+    assert "too many bytes" in tilestep("verify", level).err
+    replace_in(path, '"events": [', f'"events": [{"[]," * 5000}')
+    assert "too many objects" in tilestep("verify", path).err
+    monkeypatch.setattr("engine.replay.file.MAX_REPLAY_BYTES", 200)
+    assert "can be read" in tilestep("record", level, "--input", "5", "-o", path).err
 
 
 @pytest.mark.parametrize(
@@ -94,9 +206,8 @@ def test_update_accepts_the_change_and_warns_of_a_level_no_longer_completed(reco
         ('"format": 1', '"format": 2', "newer"),
         ("map.tmx", "gone.tmx", "its map is missing"),
         ('"70 right"', '"70 rihgt"', "did you mean 'right'"),
-        ('"70 right"', '"69 right"', "damaged"),
-        ('"checkpoints"', '"checks"', "damaged"),
-        ('"tick": 120', '"tick": 121', "damaged"),
+        ('"seed"', '"seeds"', "damaged"),
+        (f'"physics": {PHYSICS}', '"physics": 99', "its physics, 99, is newer"),
     ],
 )
 def test_a_replay_that_cannot_be_used_never_passes_and_is_never_updated(
@@ -144,7 +255,9 @@ def test_pytest_collects_reports_and_updates_replays(recorded, pytester, workers
     failed.assert_outcomes(failed=1)
     failed.stdout.fnmatch_lines(["*differs first at tick 1", "*today's is red in *run.png"])
     run("--update-replays").stdout.fnmatch_lines(["*updated replays*", "*NO LONGER*"])
-    run().assert_outcomes(passed=1)
+    passed = run()
+    passed.assert_outcomes(passed=1)
+    passed.stdout.fnmatch_lines(["*has stopped completing its level*"])
 
 
 def test_a_failing_test_prints_the_scene(pytester):
