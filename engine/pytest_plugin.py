@@ -13,11 +13,11 @@ import pytest
 
 from engine.game.errors import InputError, RulesError
 from engine.project.loading import load_rules
-from engine.replay.file import load_replay, save_replay
+from engine.replay.file import load_for_update, load_replay
 from engine.replay.run import RECENT
 from engine.replay.verify import level_of, verify
 
-_UPDATED = "tilestep_updated"
+_UPDATED, _STOPPED = "tilestep_updated", "tilestep_stopped"
 
 
 class _ReplayDiffersError(Exception):
@@ -46,13 +46,16 @@ class _ReplayFile(pytest.File):
 
 class _ReplayItem(pytest.Item):
     def runtest(self) -> None:
-        replay = load_replay(self.path)
+        updating = self.config.getoption("--update-replays")
+        replay = load_for_update(self.path) if updating else load_replay(self.path)
         level = level_of(replay, self.path)
         outcome = verify(replay, level, load_rules(replay.map_path))
         if outcome.tick is None:
+            if outcome.warning():
+                self.user_properties.append((_STOPPED, outcome.report(self.path)))
             return
-        if self.config.getoption("--update-replays"):
-            save_replay(outcome.new, self.path)
+        if updating:
+            outcome.accept(self.path)
             # A user property reaches the main process from an xdist worker too.
             self.user_properties.append((_UPDATED, outcome.report(self.path)))
             return
@@ -90,8 +93,9 @@ def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.Tes
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     reports = terminalreporter.stats.get("passed", [])
-    updates = [text for each in reports for name, text in each.user_properties if name == _UPDATED]
-    if updates:
-        terminalreporter.section("updated replays")
-        for text in updates:
+    for key, title in ((_UPDATED, "updated replays"), (_STOPPED, "replays that do not finish")):
+        texts = [text for each in reports for name, text in each.user_properties if name == key]
+        if texts:
+            terminalreporter.section(title)
+        for text in texts:
             terminalreporter.line(text, red="WARNING" in text, bold="WARNING" in text)
