@@ -1,14 +1,16 @@
 """tilestep play"""
 
-import signal
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
+from engine.cli.endings import finishing_with
 from engine.game.errors import InputError
 from engine.project.lint import NOTE, lint
+from engine.project.outputs import check_output
 from engine.replay.file import load_replay
 from engine.view.campaign import current_game, stages_of
+from engine.view.recorder import Recorder
 from engine.view.session import Session
 from engine.view.wardrobe import sprite_findings
 from engine.view.window.display import NoDisplayError, open_window
@@ -26,7 +28,7 @@ def run(arguments: Namespace) -> int:
     game = None if arguments.map else current_game()
     path = game.start if game else arguments.map
     assert path is not None
-    common.refuse_overwrite(arguments.record, path)
+    check_output(arguments.record, "replay", path)
     rules_for = common.RuleLoader(arguments)
     session = Session(path, rules_for(path), common.overrides_of(arguments), arguments.seed)
     level = session.world.level
@@ -40,18 +42,13 @@ def run(arguments: Namespace) -> int:
 
     from engine.view.window.shell import Shell
 
-    if game is None or arguments.record:
-        shell = Shell(session, rules_for, record=arguments.record)
+    recorder = Recorder(session, arguments.record, common.say) if arguments.record else None
+    if game is None or recorder:
+        shell = Shell(session, rules_for, recorder=recorder)
     else:
         shell = Shell(session, rules_for, game, stages_of(game))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
+    with finishing_with(recorder.finish if recorder else None, shell.quit_soon):
         window.run(shell)
-    finally:
-        if arguments.record:
-            signal.signal(signal.SIGINT, signal.SIG_IGN)
-            shell.save_recording()
-            common.say(f"recorded {arguments.record}")
     return common.FINE
 
 

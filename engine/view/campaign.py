@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.game.errors import LevelError, plain_name
 from engine.game.level import Level
 from engine.project.config import Project, find_project
-from engine.project.loading import load_level
+from engine.project.loading import load_level, rules_file
 from engine.project.places import LEVELS
 from engine.tiled.files import locate
 
@@ -36,6 +36,11 @@ def title_of(level: Level) -> str:
 
 def following(path: Path, reference: object) -> Path | None:
     return locate(str(reference), Path(os.path.abspath(path)).parent) if reference else None
+
+
+def leads_to_other_rules(chosen: Path, reached: Path) -> bool:
+    """Would a map that exits lead to run other code than the map that the user chose?"""
+    return rules_file(reached) not in (None, rules_file(chosen))
 
 
 def stages_of(project: Project) -> list[Stage]:

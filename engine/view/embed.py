@@ -26,6 +26,8 @@ def game_view(
 
     Given a path, it uses the project's rules by default and reloads when the map is saved.
     The view's `world` is the World in play, and `on_event` is called with each of its events.
+    A write to `world.state` or `world.player.state` is undone by a rewind to before it, and by
+    no other. A restart or a reload makes a new world, and a saved replay holds only the buttons.
     """
     from engine.view.session import Session
     from engine.view.window.game import GameView

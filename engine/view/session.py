@@ -1,5 +1,7 @@
 """One map being played: its world, its recording, and reloading it when it is saved."""
 
+import os
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -89,11 +91,18 @@ class Session:
         self.error = None
         return True
 
-    def save_run(self, path: Path) -> Replay:
-        """Save the run so far as a replay."""
+    def run_so_far(self) -> Replay:
         inputs = [EVERY_COMBINATION[each] for each in self.timeline.inputs[: self.world.tick]]
-        replay = record_what_works(
-            replace(self._replay, inputs=inputs), self.world.level, self.rules
-        )
-        save_replay(replay, path)
-        return replay
+        # The rules run again for this, and what they print has been printed.
+        with (
+            open(os.devnull, "w", errors="ignore") as nowhere,
+            redirect_stdout(nowhere),
+            redirect_stderr(nowhere),
+        ):
+            return record_what_works(
+                replace(self._replay, inputs=inputs), self.world.level, self.rules
+            )
+
+    def save_run(self, path: Path) -> None:
+        """Save the run so far as a replay."""
+        save_replay(self.run_so_far(), path)

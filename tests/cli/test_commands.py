@@ -1,8 +1,13 @@
 import json
+import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from engine import load_replay
+from engine.project.quoting import command_line
 from tests.support import maps
 from tests.support.maps import thing, write_level
 
@@ -80,11 +85,67 @@ def test_a_bad_script_is_refused(tmp_path, tilestep, script):
     assert (done.status, done.err.count("\n"), (tmp_path / "run.replay").exists()) == (2, 1, False)
 
 
-def test_an_output_never_overwrites_an_input(tmp_path, tilestep):
-    path = write_level(tmp_path)
-    before = [each.read_bytes() for each in sorted(tmp_path.iterdir())]
-    assert [tilestep("render", path, "-o", name).status for name in (path, "tiles.png")] == [2, 2]
-    assert [each.read_bytes() for each in sorted(tmp_path.iterdir())] == before
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["play", "map.tmx"],
+        ["check", "map.tmx"],
+        ["prove", "map.tmx"],
+        ["render", "map.tmx", "--collision", "-o", "out.png"],
+        ["record", "map.tmx", "--input", "5", "-o", "out.replay"],
+        ["verify", "map.replay"],
+        ["watch", "map.replay", "--gif", "out.gif"],
+    ],
+    ids=lambda words: words[0],
+)
+def test_quiet_leaves_stderr_empty_on_a_clean_run(tmp_path, tilestep, words):
+    maps.write_faulty_rules(tmp_path, tick=-1)
+    tilestep("record", write_level(tmp_path), "--input", "5", "-o", "map.replay")
+    assert "rules.py" in tilestep(*words).err
+    done = tilestep(*words, "--quiet")
+    assert (done.status, done.err) == (0, "")
+
+
+def test_quiet_still_shows_errors(tilestep):
+    assert "no such file" in tilestep("check", "--quiet", "gone.tmx").err
+
+
+NO_SPACE = "tilestep: stdout cannot be written: No space left on device\n"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no full device")
+@pytest.mark.parametrize(
+    ("line", "status", "complaint"),
+    [
+        ("-m engine check map.tmx >/dev/full", 2, NO_SPACE),
+        ("-u -m engine check map.tmx --json >/dev/full", 2, NO_SPACE),
+        ("-m engine --help >/dev/full", 2, NO_SPACE),
+        ("-m engine check gone.tmx 2>/dev/full", 2, ""),
+        ("-m engine check map.tmx >&-", 0, ""),
+        ("-m engine prove map.tmx 2>&-", 0, ""),
+    ],
+)
+def test_a_full_or_closed_stream_gives_no_traceback(tmp_path, line, status, complaint):
+    write_level(tmp_path)
+    done = subprocess.run(
+        ["sh", "-c", f'"$0" {line}', sys.executable], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (status, complaint)
+
+
+@pytest.mark.parametrize(
+    ("platform", "folder", "line"),
+    [
+        ("linux", "game", "cd game"),
+        ("linux", "my game; $x", "cd 'my game; $x'"),
+        ("linux", "-game", "cd ./-game"),
+        ("win32", "game", "cd game"),
+        ("win32", "Bob's game & more", 'cd "Bob\'s game & more"'),
+    ],
+)
+def test_a_suggested_command_is_quoted_for_the_platform(monkeypatch, platform, folder, line):
+    monkeypatch.setattr("sys.platform", platform)
+    assert command_line("cd", Path(folder)) == line
 
 
 def test_an_error_in_a_games_rules_shows_their_traceback_and_keeps_the_recording(

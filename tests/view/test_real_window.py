@@ -18,6 +18,15 @@ from tests.support.maps import replace_in, write_level
 pytestmark = pytest.mark.usefixtures("on_screen")
 
 HEART, ERROR_EDGE = (228, 59, 68), (246, 117, 122)
+SIGNALS = {"ctrl-c": "SIGINT", "terminate": "SIGTERM", "hang-up": "SIGHUP"}
+
+# A background job inherits SIGINT as ignored, and one under nohup SIGHUP.
+AS_IN_A_TERMINAL = """
+import runpy, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+runpy.run_module("engine", run_name="__main__")
+"""
 
 
 def wait_for(condition):
@@ -38,7 +47,7 @@ def keys(*words):
 @contextmanager
 def running(display, *words, showing=HEART):
     wait_for(lambda: not count(display, showing))
-    command = [sys.executable, "-m", "engine", *words]
+    command = [sys.executable, "-c", AS_IN_A_TERMINAL, *words]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as game:
@@ -62,19 +71,34 @@ def test_real_key_presses_complete_a_level_and_are_recorded(display, tmp_path, t
     assert tilestep("verify", run).status == 0
 
 
-@pytest.mark.parametrize("ending", ["ctrl-c", "quit", "error"])
+@pytest.mark.parametrize("ending", [*SIGNALS, "quit", "error"])
 def test_a_recording_survives(display, tmp_path, tilestep, ending):
     run = tmp_path / "run.replay"
     maps.write_faulty_rules(tmp_path, tick=40 if ending == "error" else -1)
     with running(display, "play", write_level(tmp_path), "--record", run) as game:
-        if ending == "ctrl-c":
-            game.send_signal(signal.SIGINT)
+        if ending in SIGNALS:
+            game.send_signal(getattr(signal, SIGNALS[ending]))
         elif ending == "quit":
             keys("key", "Escape", "key", "Up", "key", "Return")
         complaint = game.communicate(timeout=60)[1]
     assert ("Traceback" in complaint) == (ending == "error")
     assert tilestep("verify", run).status == 0
     assert ending != "error" or len(load_replay(run).inputs) == 40
+
+
+def test_a_recording_survives_an_exit_that_does_not_unwind_python(display, tmp_path):
+    """Cocoa's Quit calls C's `exit` from within the event loop, as this rule does."""
+    run = tmp_path / "run.replay"
+    maps.write_faulty_rules(tmp_path, tick=40)
+    replace_in(tmp_path / "rules.py", "from engine", "import ctypes\nfrom engine")
+    replace_in(
+        tmp_path / "rules.py",
+        "1 / (40 - world.tick)",
+        "world.tick == 40 and ctypes.CDLL(None).exit(7)",
+    )
+    with running(display, "play", write_level(tmp_path), "--record", run, "--quiet") as game:
+        assert game.communicate(timeout=60) == (f"recorded {run}\n", "")
+    assert (game.returncode, len(load_replay(run).inputs)) == (7, 40)
 
 
 def test_saving_the_map_updates_the_screen_and_a_broken_save_shows_its_error(display, tmp_path):

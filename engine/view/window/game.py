@@ -6,7 +6,7 @@ from functools import partial
 
 from engine.game.errors import InputError
 from engine.game.events import Event
-from engine.view.saves import user_folder
+from engine.view.recorder import spare_path
 from engine.view.session import Session
 from engine.view.window.base import SceneView
 from engine.view.window.controls import Controls, buttons_of
@@ -63,8 +63,7 @@ class GameView(SceneView):
         elif action == "mute":
             self._muted = not self._muted
         elif action == "save_run":
-            name = f"{self._session.path.stem}-{time.strftime('%Y%m%d-%H%M%S')}.replay"
-            path = user_folder() / "replays" / name
+            path = spare_path(self._session.path)
             try:
                 self._session.save_run(path)
                 self._say(f"Saved the run as {path}")

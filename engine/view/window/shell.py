@@ -10,7 +10,8 @@ from engine.game.errors import InputError, LevelError
 from engine.game.events import Event
 from engine.game.rules import Rules
 from engine.project.config import Project
-from engine.view.campaign import Stage, extras_of, following, title_of
+from engine.view.campaign import Stage, extras_of, following, leads_to_other_rules, title_of
+from engine.view.recorder import Recorder
 from engine.view.saves import Saves
 from engine.view.session import Session
 from engine.view.window.controls import Controls
@@ -33,7 +34,7 @@ class Shell(GameView):
         rules_for: Callable[[Path], Rules],
         game: Project | None = None,
         stages: list[Stage] | None = None,
-        record: Path | None = None,
+        recorder: Recorder | None = None,
     ) -> None:
         """With a game and its stages it opens on the title screen, and else in play."""
         self._saves = Saves()
@@ -41,8 +42,9 @@ class Shell(GameView):
         self._rules_for = rules_for
         self._game = game
         self._stages = stages or []
-        self._record = record
-        self._recorded_a_finish = False
+        self._recorder = recorder
+        self._first_map = self._chosen_map = session.path
+        self._quitting = False
         self._menu: Menu | None = None
         self._in_play = game is None
         self._ending: tuple[Event, int] | None = None
@@ -50,14 +52,19 @@ class Shell(GameView):
         if game is not None:
             self._title()
 
-    def save_recording(self) -> None:
-        """Save to the --record file. A run that finished is replaced only by another that did."""
-        finished = self._ending is not None
-        if self._record is not None and (finished or not self._recorded_a_finish):
-            self._session.save_run(self._record)
-            self._recorded_a_finish = finished
+    def quit_soon(self) -> None:
+        """Leave the event loop at the next frame. A signal handler may call this."""
+        self._quitting = True
+
+    def on_update(self, delta_time: float) -> None:
+        if self._quitting:
+            arcade.exit()
+        else:
+            super().on_update(delta_time)
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
+        if symbol in (arcade.key.LCOMMAND, arcade.key.RCOMMAND):
+            self._save_recording()  # Of Cmd+Q on macOS, this is all that pyglet dispatches.
         if not self._options.takes_key(symbol):
             super().on_key_press(symbol, modifiers)
 
@@ -102,10 +109,14 @@ class Shell(GameView):
             stage = self._stage_at(self._session.path)
             if event.name == "level_complete" and stage and self._session.is_from_the_start:
                 self._saves.finish(stage.key, self.world.tick)
-            try:
-                self.save_recording()
-            except InputError as error:
-                self._say(str(error))
+            self._save_recording()
+
+    def _save_recording(self) -> None:
+        try:
+            if self._recorder is not None:
+                self._recorder.save()
+        except InputError as error:
+            self._say(str(error))
 
     def _stage_at(self, path: Path) -> Stage | None:
         return next((each for each in self._stages if each.path == path), None)
@@ -119,12 +130,17 @@ class Shell(GameView):
         self._ending = None
         self._open(None)
 
-    def _start(self, path: Path) -> None:
+    def _start(self, path: Path, chosen: Path) -> None:
+        """Play a map that is `chosen`, or that exits lead to from there. Maps choose no code."""
         try:
-            self._session = Session(path, self._rules_for(path))
+            is_foreign = leads_to_other_rules(chosen, path)
+            self._session = Session(path, self._rules_for(chosen if is_foreign else path))
         except LevelError as error:
             self._say(str(error))
             return
+        if is_foreign:
+            self._say(f"{path.name} is in another project, whose rules are not run.")
+        self._chosen_map = chosen
         self._in_play = True
         self._restart()
 
@@ -138,7 +154,8 @@ class Shell(GameView):
         stage = (unplayed or self._stages)[0]
         choices = [
             Choice(
-                "Play" if stage is self._stages[0] else "Continue", partial(self._start, stage.path)
+                "Play" if stage is self._stages[0] else "Continue",
+                partial(self._start, stage.path, self._first_map),
             ),
             Choice("Levels", self._levels),
             Choice("Options", partial(self._options.open, self._title)),
@@ -153,13 +170,13 @@ class Shell(GameView):
             choices.append(
                 Choice(
                     f"{number}. {stage.title}",
-                    partial(self._start, stage.path),
+                    partial(self._start, stage.path, self._first_map),
                     clock_text(best) if best else "-",
                 )
             )
         assert self._game is not None
         for title, path in extras_of(self._game):
-            choices.append(Choice(title, partial(self._start, path), "bonus"))
+            choices.append(Choice(title, partial(self._start, path, path), "bonus"))
         self._open(Menu("Levels", [*choices, Choice("Back", self._title)], self._title))
 
     def _pause(self) -> None:
@@ -188,7 +205,7 @@ class Shell(GameView):
                 Menu("Game over", [Choice("Try again", self._restart), self._leave()], note=note)
             )
             return
-        after = None if self._record else following(self._session.path, event.data.get("next"))
+        after = None if self._recorder else following(self._session.path, event.data.get("next"))
         stage = self._stage_at(self._session.path)
         coins = sum(each.is_a("coin") for each in self.world._sources)
         parts = [f"Time {clock_text(tick)}"]
@@ -199,7 +216,7 @@ class Shell(GameView):
         choices = [Choice("Play again", self._restart), self._leave()]
         title = "Level complete"
         if after is not None:
-            choices.insert(0, Choice("Next level", partial(self._start, after)))
+            choices.insert(0, Choice("Next level", partial(self._start, after, self._chosen_map)))
         elif stage is not None:
             title = "The end. Thank you for playing!"
             choices.reverse()
