@@ -11,6 +11,7 @@ from engine.project.config import find_project
 from engine.project.places import LEVELS
 from engine.replay.timeline import Timeline
 from engine.view.campaign import stages_of
+from engine.view.recorder import Recorder
 from engine.view.saves import Saves
 from engine.view.session import Session
 from engine.view.window.display import open_window
@@ -119,6 +120,41 @@ def test_a_game_runs_from_its_title_to_its_ending_and_keeps_best_times(shell):
         "The end. Thank you for playing!",
     ]
     assert [Saves().best_ticks(f"Two/{name}.tmx") for name in ("map", "last")] == [15, 58]
+
+
+@pytest.mark.parametrize("has_rules", [False, True])
+def test_an_exit_into_another_project_does_not_run_its_rules(window, tmp_path, has_rules):
+    from engine.view.window.shell import Shell
+
+    for name in ("ours", "theirs"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "rules.py").write_text(
+            f"from engine import *\nopen({str(tmp_path / name / 'ran')!r}, 'w').close()\n"
+            "make_rules = platformer_rules"
+        )
+        rules = 'rules = "rules.py"' * (has_rules or name == "theirs")
+        (tmp_path / name / "tilestep.toml").write_text(f'start = "map.tmx"\n{rules}')
+    first = write_level(tmp_path / "ours", thing(1, "exit", 60, 48, next="../theirs/map.tmx"))
+    second = write_level(tmp_path / "theirs", thing(1, "exit", 60, 48, next="last.tmx"))
+    last = write_level(tmp_path / "theirs", name="last.tmx")
+    game = find_project(first)
+    shell = Shell(Session(first, load_rules(first)), load_rules, game, stages_of(game))
+    for path in (first, second, last):
+        press(shell, "ENTER")
+        press(shell, "RIGHT", frames=150)
+        assert shell.world.level.path == path
+    press(shell, "ENTER", "DOWN", "ENTER", "DOWN", "ENTER")  # Title screen, Levels, the second.
+    assert shell.world.level.path == second
+    assert [each.parent.name for each in tmp_path.glob("*/ran")] == ["ours"] * has_rules
+
+
+def test_the_command_key_saves_a_recording(window, tmp_path):
+    from engine.view.window.shell import Shell
+
+    session = Session(write_level(tmp_path), platformer_rules())
+    shell = Shell(session, load_rules, recorder=Recorder(session, tmp_path / "run.replay", print))
+    press(shell, "RIGHT", "LCOMMAND", frames=5)
+    assert '"5 right"' in (tmp_path / "run.replay").read_text()
 
 
 def test_pause_stops_the_world_and_the_last_life_shows_game_over(shell):
