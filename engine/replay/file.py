@@ -216,7 +216,8 @@ def _decode(text: str) -> object:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        at_end = not text.rstrip().endswith(("}", "]")) or not text[error.pos :].strip()
+        is_unclosed = error.pos > 0 and not text.rstrip().endswith(("}", "]"))
+        at_end = is_unclosed or not text[error.pos :].strip()
         raise malformed(text, "JSON", error.msg, error.lineno, at_end) from None
     except RecursionError:
         raise Problem("its nesting is too deep") from None
@@ -266,6 +267,9 @@ def _read_head(table: object, path: Path) -> Replay:
         raise Problem(f"the replay is damaged: there is no format {version}")
     try:
         inputs = parse_runs(map(str, _get(table, "inputs", list)))
+    except ValueError as error:
+        raise Problem(str(error), "inputs") from None
+    try:
         overrides = Overrides.parse(table.get("overrides", {}))
     except ValueError as error:
         raise Problem(f"the replay is damaged: {error}") from None

@@ -16,7 +16,8 @@ def heads_of(text: str) -> list[object]:
         if inputs is None:
             return []
         try:
-            head = json.loads(side[: inputs.end()] + "}")
+            # Deleting the last run by hand leaves a comma.
+            head = json.loads(side[: inputs.end() - 1].rstrip().removesuffix(",") + "]}")
         except (ValueError, RecursionError):
             return []
         # In a file whose keys were put in another order, the head may lack part of the run.

@@ -20,6 +20,8 @@ def parse_buttons(text: str) -> Button:
     for name in filter(None, _BETWEEN_NAMES.split(text.lower())):
         if name not in _NAMES:
             hint = did_you_mean(name, _NAMES) or f"; the buttons are {', '.join(_NAMES)}"
+            if name.isdigit():
+                hint = "; put ';' before each number of ticks"
             raise ValueError(f"unknown button {name[:40]!r}{hint}")
         bits |= _NAMES[name].value
     return EVERY_COMBINATION[bits]
@@ -42,7 +44,7 @@ def parse_runs(runs: Iterable[str]) -> list[Button]:
 
 
 def parse_script(script: str) -> list[Button]:
-    return parse_runs(re.split(r"[;\n]", script))
+    return parse_runs(re.split(r";|\r\n?|\n", script.removeprefix("\ufeff")))
 
 
 def runs_of(inputs: Iterable[int]) -> list[str]:

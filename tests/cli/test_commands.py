@@ -79,6 +79,17 @@ def test_flags_override_guesses_and_go_into_the_replay(tmp_path, tilestep):
     assert tilestep("verify", "run.replay").status == 0
 
 
+@pytest.mark.parametrize("script", ["2 right\r1", "\ufeff2 right\r\n1\r\n", "2 RIGHT;1;"])
+def test_a_script_is_read_however_it_was_saved(tmp_path, tilestep, script):
+    tilestep("record", write_level(tmp_path), "--input", script, "-o", "run.replay")
+    assert load_replay("run.replay").inputs == [2, 2, 0]
+
+
+def test_a_script_with_commas_for_semicolons_is_told_so(tmp_path, tilestep):
+    done = tilestep("record", write_level(tmp_path), "--input", "2 right, 1", "-o", "run.replay")
+    assert "put ';' before" in done.err
+
+
 @pytest.mark.parametrize("script", ["right 30", "30 rigt", "-1", "", "99999999999999"])
 def test_a_bad_script_is_refused(tmp_path, tilestep, script):
     done = tilestep("record", write_level(tmp_path), f"--input={script}", "-o", "run.replay")

@@ -150,6 +150,7 @@ def conflict(text, ours, theirs, base=""):
         lambda text: conflict(text, f'"physics": {PHYSICS}', '"physics": 1'),
         lambda text: text.replace('"checkpoints"', '"checks"'),
         lambda text: text.replace('"tick": 120', '"tick": 121'),
+        lambda text: text.replace('"150"', '"150",'),
         lambda text: text[: text.index('"marks"')],
     ],
 )
@@ -207,6 +208,7 @@ def test_a_replay_may_be_larger_than_a_map(recorded, tilestep, monkeypatch):
         ("map.tmx", "gone.tmx", "its map is missing"),
         ('"70 right"', '"70 rihgt"', "did you mean 'right'"),
         ('"seed"', '"seeds"', "damaged"),
+        ('{\n "format"', '```\n{\n "format"', "line 1: this is not valid JSON"),
         (f'"physics": {PHYSICS}', '"physics": 99', "its physics, 99, is newer"),
     ],
 )
