@@ -44,8 +44,6 @@ def _bounded(value: object, name: str, scale: int, limit: int) -> i64:
 
 
 def to_int(value: Any, name: str) -> int:
-    if isinstance(value, int):
-        return value
     if not hasattr(value, "__index__"):
         raise wrong_type(name, "an int", value)
     return operator.index(value)

@@ -4,11 +4,11 @@ CORRECTIONS: dict[int, tuple[str, ...]] = {
     2: (
         "a crate drops into a hole as wide as itself",
         "landing on one of two enemies that overlap is a clean bounce",
-        "an air jump does not cut a spring's launch short",
-        "a coyote jump keeps the speed of the platform just left",
+        "a jump in the air does not cut a spring's launch short",
+        "a coyote jump keeps the speed of the platform or belt just left",
         "an air jump pressed early in an air dash fires",
         "a dead player whose place is blocked comes back nearby",
-        "a stack of any height rides a lift",
+        "a stack of 64 crates rides a lift",
         "a removed entity's state is the same after a restore",
     ),
 }

@@ -19,6 +19,7 @@ WORLD: Final = "world"
 
 _PRIME: Final = 2_147_483_647
 _MULTIPLIER: Final = 1_000_003
+_DEEPEST: Final = 200
 _DIGITS: Final = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 _COSMETIC: Final[dict[str, list[str]]] = {
@@ -140,8 +141,8 @@ class Observer:
             name: self.plain(value) for name, value in event.data.items() if name not in skipped
         }
 
-    def plain(self, value: object) -> object:
-        """Return a value as it reads back from JSON."""
+    def plain(self, value: object, depth: i64 = 0) -> object:
+        """Return a value as it reads back from JSON. What JSON cannot hold goes by its type."""
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, Entity):
@@ -154,10 +155,10 @@ class Observer:
             return int(value) if value == int(value) else value
         if isinstance(value, str):
             return value[:]
-        if isinstance(value, (tuple, list)):
-            return [self.plain(item) for item in value]
-        if isinstance(value, dict):
-            return {str(name): self.plain(item) for name, item in value.items()}
+        if isinstance(value, (tuple, list)) and depth < _DEEPEST:
+            return [self.plain(item, depth + 1) for item in value]
+        if isinstance(value, dict) and depth < _DEEPEST:
+            return {str(name): self.plain(item, depth + 1) for name, item in value.items()}
         return f"<{type(value).__name__}>"
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from engine.game.events import Event
 from engine.game.level import Level
 from engine.game.rules import Rules
 from engine.kinds.platformer import World
@@ -36,7 +37,7 @@ def record(
     trace.path.append(_place(world))
     for tick, buttons in enumerate(replay.inputs, start=1):
         for event in world.step(buttons):
-            trace.events.append((tick, event.name, observer.event(event)))
+            trace.events.append((tick, event_name(event), observer.event(event)))
         trace.marks.append(observer.mark())
         trace.path.append(_place(world))
         if tick % CHECKPOINT_TICKS == 0 or tick == len(replay.inputs):
@@ -90,3 +91,7 @@ def fields_at(trace: Trace, tick: int) -> Fields:
             if change is not None:
                 fields[label] = {name: value for name, value in merged.items() if value is not None}
     return {label: each for label, each in fields.items() if each}
+
+
+def event_name(event: Event) -> str:
+    return event.name if isinstance(event.name, str) else str(event.name)

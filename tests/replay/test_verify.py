@@ -270,3 +270,20 @@ def test_a_failing_test_prints_the_scene(pytester):
     pytester.runpytest_subprocess().stdout.fnmatch_lines(
         ["*scene around*", "P..", "P.o", "###", "player: x=2 y=2*"]
     )
+
+
+def test_events_named_by_enums_and_values_of_any_depth_are_recorded(tmp_path, tilestep):
+    (tmp_path / "tilestep.toml").write_text('rules = "rules.py"')
+    (tmp_path / "rules.py").write_text(
+        "from engine import platformer_rules\n"
+        "from tests.support.odd_calls import DEEP, Name\n"
+        "def make_rules():\n"
+        "    rules, loop = platformer_rules(), []\n"
+        "    loop.append(loop)\n"
+        "    rules.on_spawn('player')(lambda w, p: w.emit(Name.BOOM, deep=DEEP, loop=loop))\n"
+        "    return rules\n"
+    )
+    path = tmp_path / "run.replay"
+    assert tilestep("record", write_level(tmp_path), "--input", "3 right", "-o", path).status == 0
+    assert '"Name.BOOM"' in path.read_text()
+    assert tilestep("verify", path).status == 0
