@@ -11,7 +11,11 @@ from engine.game.vocabulary import CLASSES, MAP, STATIC_NAMES, MapClass, Propert
 from engine.tiled.properties import WRITTEN_DEFAULTS, default_label
 
 OBJECT_TYPES = "objecttypes.xml"
-"""Tiled 1.8 takes an object's defaults from this file only; later versions use the classes."""
+"""The classes of objects and tiles, which Tiled 1.8 takes from this file only.
+
+Later versions import it, over any class of the same name that is for objects or tiles. So the
+project's own classes are for layers alone, and stay.
+"""
 
 _COMMANDS = (("Play", "play", "F5"), ("Check", "check", "F6"), ("Prove", "prove", "F7"))
 _TYPES = {bool: "bool", int: "int", float: "float", str: "string", type(None): "object"}
@@ -55,7 +59,7 @@ def project_files(rules: Rules, name: str, program: str, arguments: str = "") ->
         for key, values in enums.items()
     ]
     for each in (*classes, MAP):
-        uses = ["map"] if each is MAP else ["object", "tile", "layer"]
+        uses = ["map"] if each is MAP else ["layer"]
         members = [_member(member) for member in sorted(each.properties, key=lambda m: m.name)]
         color = f"#ff{each.color[1:]}"
         types.append(
@@ -65,7 +69,7 @@ def project_files(rules: Rules, name: str, program: str, arguments: str = "") ->
         "automappingRulesFile": "",
         "commands": [
             {
-                "arguments": f"{arguments} {command} %mapfile".strip(),
+                "arguments": f"{arguments} {command} --quiet %mapfile".strip(),
                 "command": program,
                 "enabled": True,
                 "name": f"{title} with Tilestep",

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.game.shapes import Box, Point
 from engine.tiled.attributes import Colour
@@ -15,6 +16,15 @@ FLIP_DIAGONAL = 1 << 29
 TILE_ID = (1 << 28) - 1
 
 WHITE: Colour = (255, 255, 255, 255)
+
+
+class Gap(NamedTuple):
+    """Something that a map refers to and can be opened without, as it can in Tiled."""
+
+    message: str
+    layer: str | None = None
+    object: int | None = None
+    tile: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True)
@@ -163,11 +173,15 @@ class Document:
     """By first gid."""
     layers: list[Layer] = field(default_factory=list)
     """Bottom first."""
+    gaps: list[Gap] = field(default_factory=list)
+
+    def find_tileset(self, gid: int) -> Tileset | None:
+        at = bisect_right(self.tilesets, gid & TILE_ID, key=lambda tileset: tileset.first_gid)
+        return self.tilesets[at - 1] if at else None
 
     def find_tile(self, gid: int) -> Tile | None:
-        gid &= TILE_ID
-        at = bisect_right(self.tilesets, gid, key=lambda tileset: tileset.first_gid)
-        return self.tilesets[at - 1].tile(gid - self.tilesets[at - 1].first_gid) if at else None
+        tileset = self.find_tileset(gid)
+        return tileset.tile((gid & TILE_ID) - tileset.first_gid) if tileset else None
 
     def tile(self, gid: int) -> Tile:
         """Return the tile of a gid that is in the map, which the reader has checked."""

@@ -1,6 +1,7 @@
 """Finds and parses the files that a map draws on, however they were saved."""
 
 import codecs
+import errno
 import json
 import os
 import re
@@ -23,6 +24,8 @@ from engine.tiled.limits import (
 
 Stamp = tuple[int, int, int] | None
 
+_SHOWN_LETTERS = 40
+_SEPARATORS = re.compile(r"[/\\:\0]")
 _MERGE_MARKER = re.compile(r"^(<<<<<<<|>>>>>>>)( |\r?$)", re.MULTILINE)
 _DECLARED_ENCODING = re.compile(rb"<\?xml[^>]*encoding=[\"']([\w.-]+)")
 
@@ -58,10 +61,13 @@ class Files:
     def tree(self, path: Path, tag: str) -> Element:
         """Return an XML or JSON file as a tree whose root is `tag`."""
         text = self.text(path)
-        if text.lstrip()[0] in "{[":
+        start = text.lstrip()[:_SHOWN_LETTERS].splitlines()[0]
+        if start[0] in "{[":
             root = fromjson.convert(_parse_json(text), tag)
-        else:
+        elif start[0] == "<":
             root = _parse_xml(text)
+        else:
+            raise malformed(text, "XML or JSON", f"it starts with {start!r}", 0, False)
         if root.tag != tag:
             raise Problem(f"this is not a Tiled {tag}: it holds a <{root.tag[:40]}>")
         _check_nesting(root)
@@ -69,6 +75,25 @@ class Files:
 
 
 def locate(reference: str, folder: Path) -> Path:
+    """Return the file that a path in a file means, or where that file should be.
+
+    A path that is too long for the system, which pathlib would raise on, comes back cut short.
+    """
+    path = resolve(reference, folder)
+    if os.path.exists(path) or not _is_too_long(path):
+        return path
+    return folder / f"{_SEPARATORS.sub('_', reference[:_SHOWN_LETTERS])}[...]"
+
+
+def _is_too_long(path: Path) -> bool:
+    try:
+        os.stat(path)
+    except (OSError, ValueError) as error:
+        return getattr(error, "errno", None) == errno.ENAMETOOLONG
+    return False
+
+
+def resolve(reference: str, folder: Path) -> Path:
     """Resolve a path as it would be on the author's machine: either slash, and any letter case."""
     path = Path(os.path.normpath(folder / reference.replace("\\", "/").replace("\0", "")))
     if os.path.exists(path):
@@ -128,7 +153,8 @@ def _parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        at_end = not text.rstrip().endswith(("}", "]")) or not text[error.pos :].strip()
+        unclosed = text.lstrip()[0] in "{[" and not text.rstrip().endswith(("}", "]"))
+        at_end = unclosed or not text[error.pos :].strip()
         raise malformed(text, "JSON", error.msg, error.lineno, at_end) from None
     except RecursionError:
         raise Problem(f"nesting is deeper than the limit of {MAX_NESTING}") from None

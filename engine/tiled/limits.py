@@ -19,6 +19,8 @@ MAX_OBJECTS = 200_000
 MAX_PROPERTY_VALUES = 2_000_000
 """In all objects and tiles together, once templates and class defaults are filled in."""
 MAX_POINTS = 2_000_000
+MAX_UNKNOWN_TILES = 10_000
+"""Distinct ids that no tileset has. More than this is damage, not a tileset that shrank."""
 MAX_IMAGE_PIXELS = 1 << 26
 MAX_NUMBER = 1 << 28
 """The size of any coordinate."""

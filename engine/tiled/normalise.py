@@ -4,13 +4,14 @@ Tilesets are inlined, templates merged and numbers checked. Properties, cells an
 pytmx misreads or reads slowly, are lifted out of the tree and kept beside it.
 """
 
+import os
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from engine.physics.units import MAX_CELL_SIDE
 from engine.tiled import cells, limits
 from engine.tiled.attributes import clean, clean_points, require
-from engine.tiled.document import TILE_ID, Picture
+from engine.tiled.document import TILE_ID, Gap, Picture
 from engine.tiled.files import Files
 from engine.tiled.limits import Problem, Within, at_most, brief
 from engine.tiled.pictures import read_picture
@@ -19,6 +20,7 @@ from engine.tiled.properties import Properties, PropertyReader
 LAYER_TAGS = ("layer", "objectgroup", "imagelayer", "group")
 SHAPE_TAGS = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
 
+_INSIDE_TILED = (":/", "qrc:")
 _TEMPLATE_GIDS = 1 << 27
 """Where the gids start for a tileset that only a template uses."""
 _TEMPLATE_GID_ROOM = 1 << 20
@@ -31,12 +33,16 @@ class Tree:
         self._path = path
         self._files = files
         self._first_gids: dict[Path, int] = {}
-        self._templates: dict[Path, Element] = {}
+        self._template_gids: dict[Path, int] = {}
+        self._templates: dict[Path, Element | None] = {}
         self._counts = dict.fromkeys(("layers", "objects", "cells", "points", "tilesets"), 0)
         self.properties: dict[Element, Properties] = {}
         self.pictures: dict[Element, Picture | None] = {}
         self.extents: dict[Element, tuple[int, int, int, int]] = {}
         self.tilesets: list[Element] = []
+        self.unread: dict[Element, Problem] = {}
+        """Why a tileset's file could not be read, which matters only if the map uses it."""
+        self.gaps: list[Gap] = []
 
         self.root = root = files.tree(path, "map")
         self._check_map(root)
@@ -83,11 +89,10 @@ class Tree:
             clean(node)
             require(node, "firstgid")
             first_gid = node.attrib["firstgid"]
-            if node.get("source"):
-                holder = self._files.find(node.attrib["source"], holder)
+            if reference := node.get("source"):
+                holder = self._files.find(reference, holder)
                 self._first_gids.setdefault(holder, int(first_gid))
-                node = self._files.tree(holder, "tileset")
-                clean(node)
+                node = self._external_tileset(reference, holder)
             node.attrib.pop("source", None)
             node.set("firstgid", first_gid)
             self._lift_image(node, holder)
@@ -106,6 +111,22 @@ class Tree:
                 else:
                     _keep_only(child)
         self.tilesets.append(node)
+
+    def _external_tileset(self, reference: str, path: Path) -> Element:
+        """Return the tileset in a file, or else an empty one."""
+        node = Element("tileset", name=reference)
+        name = f"tileset {brief(reference)}"
+        if reference.startswith(_INSIDE_TILED):
+            self.gaps.append(Gap(f"the {name} is built into Tiled, so its tiles are unknown here"))
+            return node
+        try:
+            node = self._files.tree(path, "tileset")
+        except Problem as problem:
+            self.unread[node] = Problem(problem.cause, name, *problem.places)
+            cause = ": ".join([*problem.places, problem.cause])
+            self.gaps.append(Gap(f"the unused {name} is left out: {cause}"))
+        clean(node)
+        return node
 
     def _tile(self, node: Element, holder: Path) -> None:
         self._lift(node, holder)
@@ -150,7 +171,7 @@ class Tree:
                 self._object(node, holder)
                 reference = node.attrib.pop("template", "")
                 if reference and templates:
-                    self._merge(node, self._template(reference))
+                    self._apply_template(node, reference, group.get("name", ""))
 
     def _object(self, node: Element, holder: Path) -> None:
         clean(node)
@@ -165,19 +186,27 @@ class Tree:
             elif shape.tag in ("polygon", "polyline"):
                 self._count("points", clean_points(shape), limits.MAX_POINTS)
 
-    def _template(self, reference: str) -> Element:
+    def _apply_template(self, node: Element, reference: str, layer: str) -> None:
         path = self._files.find(reference, self._path)
         if path not in self._templates:
-            with Within(f"template {brief(reference)}"):
-                root = self._files.tree(path, "template")
-                node = root.find("object")
-                if node is None:
-                    raise Problem("the template has no object")
-                self._object(node, path)
-                if int(node.get("gid", "0")):
-                    node.set("gid", str(self._remapped(int(node.attrib["gid"]), root, path)))
-                self._templates[path] = node
-        return self._templates[path]
+            name = f"template {brief(reference)}"
+            with Within(name):
+                self._templates[path] = self._template(path) if os.path.exists(path) else None
+            if self._templates[path] is None:
+                message = f"the {name} is missing; its objects keep only what they set themselves"
+                self.gaps.append(Gap(message, layer, int(node.get("id", "0")) or None))
+        if (template := self._templates[path]) is not None:
+            self._merge(node, template)
+
+    def _template(self, path: Path) -> Element:
+        root = self._files.tree(path, "template")
+        node = root.find("object")
+        if node is None:
+            raise Problem("the template has no object")
+        self._object(node, path)
+        if int(node.get("gid", "0")):
+            node.set("gid", str(self._remapped(int(node.attrib["gid"]), root, path)))
+        return node
 
     def _remapped(self, gid: int, template: Element, holder: Path) -> int:
         """Return a template's gid as the map would number it."""
@@ -185,16 +214,25 @@ class Tree:
         if tileset is None:
             raise Problem("the template has a tile but no tileset")
         clean(tileset)
-        require(tileset, "firstgid", "source")
+        require(tileset, "firstgid")
+        if not tileset.get("source"):
+            raise Problem("the template's <tileset> has no source")
         number = (gid & TILE_ID) - int(tileset.attrib["firstgid"])
         if not 0 <= number < _TEMPLATE_GID_ROOM:
             raise Problem(f"unknown tile id {gid & TILE_ID}")
         path = self._files.find(tileset.attrib["source"], holder)
-        if path not in self._first_gids:
-            used = sum(first >= _TEMPLATE_GIDS for first in self._first_gids.values())
-            tileset.set("firstgid", str(_TEMPLATE_GIDS + used * _TEMPLATE_GID_ROOM))
-            self._add_tileset(tileset, holder)
-        return gid & ~TILE_ID | self._first_gids[path] + number
+        first = self._first_gids.get(path)
+        # The map may have left too few gids for a tileset that has grown since.
+        if first is None or any(
+            first < int(each.attrib["firstgid"]) <= first + number for each in self.tilesets
+        ):
+            if path not in self._template_gids:
+                first = _TEMPLATE_GIDS + len(self._template_gids) * _TEMPLATE_GID_ROOM
+                self._template_gids[path] = first
+                tileset.set("firstgid", str(first))
+                self._add_tileset(tileset, holder)
+            first = self._template_gids[path]
+        return gid & ~TILE_ID | first + number
 
     def _merge(self, node: Element, template: Element) -> None:
         own = {name: value for name, value in node.items() if value != ""}
@@ -208,7 +246,7 @@ class Tree:
             node.append(template[0])
             self._count("points", template[0].get("points", "").count(","), limits.MAX_POINTS)
         self.properties[node] = self.reader.layered(
-            "", self.properties[template], self.properties[node]
+            "object", "", self.properties[template], self.properties[node]
         )
 
 

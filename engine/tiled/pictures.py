@@ -40,6 +40,8 @@ def opened(source: Path | bytes) -> Iterator[Image.Image]:
             yield image
     except Image.DecompressionBombError:
         raise PictureError(f"has more than {MAX_IMAGE_PIXELS:,} pixels") from None
+    except MemoryError:
+        raise
     except Exception:  # Pillow's decoders raise many kinds.
         raise PictureError("cannot be read") from None
 

@@ -2,18 +2,19 @@
 
 import math
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine.game.errors import plain_name
 from engine.game.level import ObjectId
 from engine.tiled import fromjson
 from engine.tiled.attributes import number, truth
-from engine.tiled.files import Files, locate
+from engine.tiled.files import Files, resolve
 from engine.tiled.limits import MAX_NESTING, MAX_PROPERTY_VALUES, Problem, Within, at_most, brief
 
 Properties = dict[str, object]
-
 
 WRITTEN_DEFAULTS = "tilestep_defaults"
 """An enum that lists the class defaults that Tilestep wrote into a project.
@@ -34,14 +35,23 @@ class FilePath(str):
     __slots__ = ()
 
 
+class _Class(NamedTuple):
+    members: Element
+    holder: Path
+    uses: Sequence[object] = ()
+    """Tiled's `useAs`. A name may have one class for layers and another for objects."""
+
+
 class PropertyReader:
     """Reads <properties> for one map, with the classes of the nearest Tiled project."""
 
     def __init__(self, files: Files, map_path: Path) -> None:
         self._folder = map_path.parent
-        self._classes: dict[str, tuple[Element, Path]] = {}
-        self._defaults: dict[str, Properties] = {}
+        self._classes: dict[str, list[_Class]] = {}
+        self._object_types: dict[str, _Class] = {}
+        self._defaults: dict[tuple[str, str], Properties] = {}
         self._written: set[str] = set()
+        self.warnings: list[str] = []
         self._depth = 0
         self._values = 0
         project = _nearest_project(self._folder)
@@ -51,7 +61,7 @@ class PropertyReader:
 
     @property
     def class_names(self) -> list[str]:
-        return list(self._classes)
+        return list(self._object_types | self._classes)
 
     def take(self, node: Element, holder: Path) -> Properties:
         """Remove an element's properties from the tree, and return them."""
@@ -61,9 +71,12 @@ class PropertyReader:
             node.remove(block)
         return values
 
-    def layered(self, class_name: str, *layers: Properties) -> Properties:
-        """Return a class's defaults under these properties, which go from weakest to strongest."""
-        values = dict(self._defaults_of(class_name))
+    def layered(self, use: str, class_name: str, *layers: Properties) -> Properties:
+        """Return a class's defaults under these properties, which go from weakest to strongest.
+
+        `use` is what has the class: map, layer, tile or object.
+        """
+        values = dict(self._defaults_of(use, class_name))
         for layer in layers:
             values.update(layer)
         self._count(len(values))
@@ -73,20 +86,33 @@ class PropertyReader:
         self._values += values
         at_most(self._values, MAX_PROPERTY_VALUES, "property values")
 
-    def _defaults_of(self, class_name: str) -> Properties:
+    def _defaults_of(self, use: str, class_name: str) -> Properties:
         name = plain_name(class_name)
-        if name not in self._classes:
+        if name not in self._classes and name not in self._object_types:
             return {}
-        if name not in self._defaults:
-            self._defaults[name] = {}  # In case the class holds itself.
-            members, holder = self._classes[name]
-            with Within(f"class {brief(class_name)} in {holder.name}"):
-                self._defaults[name] = {
-                    member: value
-                    for member, value in self._read(members, holder, {}).items()
-                    if default_label(name, member, value) not in self._written
-                }
-        return self._defaults[name]
+        if (use, name) not in self._defaults:
+            self._defaults[use, name] = {}  # In case the class holds itself.
+            values: Properties = {}
+            for members, holder, _ in self._definitions(use, name):
+                with Within(f"class {brief(class_name)} in {holder.name}"):
+                    values |= {
+                        member: value
+                        for member, value in self._read(members, holder, {}).items()
+                        if default_label(name, member, value) not in self._written
+                    }
+            self._defaults[use, name] = values
+        return self._defaults[use, name]
+
+    def _definitions(self, use: str, name: str) -> list[_Class]:
+        """Return where a class's defaults come from, weakest first.
+
+        Tiled 1.8 saves no uses, so a class that is meant for something else is better than none.
+        """
+        classes = self._classes.get(name, [])
+        found = [each for each in classes if use in each.uses] or classes
+        if name in self._object_types and (use in ("object", "tile") or not found):
+            return [*found, self._object_types[name]]
+        return found
 
     def _read(self, block: Element, holder: Path, defaults: Properties) -> Properties:
         values = dict(defaults)
@@ -122,7 +148,7 @@ class PropertyReader:
         if node.get("type") == "list":
             value = [self._value(item, holder, None) for item in node.iterfind("item")]
         else:
-            defaults = self._defaults_of(node.get("propertytype", ""))
+            defaults = self._defaults_of("property", node.get("propertytype", ""))
             defaults = defaults | default if isinstance(default, dict) else defaults
             block = node.find("properties")
             value = defaults if block is None else self._read(block, holder, defaults)
@@ -131,7 +157,7 @@ class PropertyReader:
         return value
 
     def _from_map(self, reference: str, holder: Path) -> str:
-        path = locate(reference, holder.parent)
+        path = resolve(reference, holder.parent)
         try:
             return Path(os.path.relpath(path, self._folder)).as_posix()
         except ValueError:  # On another drive.
@@ -148,7 +174,8 @@ class PropertyReader:
                     for node in files.tree(types_path, "objecttypes").iterfind("objecttype"):
                         for member in node:
                             member.set("value", member.get("default", member.get("value", "")))
-                        self._classes[plain_name(node.get("name", ""))] = (node, types_path)
+                        name = plain_name(node.get("name", ""))
+                        self._object_types[name] = _Class(node, types_path)
         types = project.get("propertyTypes")
         for each in types if isinstance(types, list) else []:
             if not isinstance(each, dict):
@@ -157,7 +184,14 @@ class PropertyReader:
                 self._written = set(map(str, each["values"]))
             elif each.get("type") == "class" and each.get("name"):
                 members = fromjson.properties_of(each.get("members", []))
-                self._classes[plain_name(str(each["name"]))] = (members, path)
+                uses = each["useAs"] if isinstance(each.get("useAs"), list) else ()
+                namesakes = self._classes.setdefault(plain_name(str(each["name"])), [])
+                namesakes.append(_Class(members, path, uses))
+            elif each.get("type", "enum") not in ("class", "enum"):
+                self.warnings.append(
+                    f"{brief(each.get('name', ''))} in {path.name} is left out: its type is "
+                    f"{brief(each['type'])}, not 'class' or 'enum'"
+                )
 
 
 def _size(value: object) -> int:

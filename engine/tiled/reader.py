@@ -11,9 +11,9 @@ import numpy as np
 from engine.game.shapes import Box
 from engine.tiled import cells
 from engine.tiled.attributes import Colour, colour
-from engine.tiled.document import TILE_ID, WHITE, Document, Layer, Text, Thing, Tile, Tileset
+from engine.tiled.document import TILE_ID, WHITE, Document, Gap, Layer, Text, Thing, Tile, Tileset
 from engine.tiled.files import Files
-from engine.tiled.limits import Problem, Within, brief
+from engine.tiled.limits import MAX_NUMBER, MAX_UNKNOWN_TILES, Problem, Within, at_most, brief
 from engine.tiled.normalise import Tree
 
 # pytmx tries to import pygame, which prints a banner, and a helper, which complains without it.
@@ -52,6 +52,7 @@ class _Reader:
         root = tree.root
         self._tree = tree
         self._own_properties: dict[Tile, dict[str, object]] = {}
+        self._unknown: set[Tile] = set()
         self._map = tmx = _Map()
         tmx._set_properties(Element("map", root.attrib))
         self.document = document = Document(
@@ -62,10 +63,12 @@ class _Reader:
             render_order=tmx.renderorder,
             background=colour(root.get("backgroundcolor")),
             parallax_origin=_pair(root, "parallaxorigin", 0),
-            properties=tree.reader.layered(root.get("type", ""), tree.properties[root]),
+            properties=tree.reader.layered("map", root.get("type", ""), tree.properties[root]),
             project_classes=tree.reader.class_names,
+            gaps=[*map(Gap, tree.reader.warnings), *tree.gaps],
         )
         tilesets = [self._tileset(node) for node in tree.tilesets]
+        self._unread = dict(zip(tilesets, map(tree.unread.get, tree.tilesets), strict=True))
         document.tilesets = sorted(tilesets, key=lambda tileset: tileset.first_gid)
         for tileset in tilesets:
             self._check_frames(tileset)
@@ -107,7 +110,9 @@ class _Reader:
                 int(node.get("height", 0)) or picture.height or tileset.tile_size[1],
             )
         tile.class_name = details.get("type", "")
-        tile.properties = self._tree.reader.layered(tile.class_name, self._tree.properties[node])
+        tile.properties = self._tree.reader.layered(
+            "tile", tile.class_name, self._tree.properties[node]
+        )
         tile.frames = [(frame.gid, frame.duration) for frame in details["frames"]]
         if groups := node.findall("objectgroup"):
             pairs = zip(groups[-1], details["colliders"], strict=True)
@@ -138,7 +143,7 @@ class _Reader:
         parallax = _pair(node, "parallax", 1)
         source = self._read_layer(node)
         class_name = node.get("type", "")
-        own = self._tree.reader.layered(class_name, self._tree.properties[node])
+        own = self._tree.reader.layered("layer", class_name, self._tree.properties[node])
         layer = Layer(
             kind={"layer": "tiles", "objectgroup": "objects", "imagelayer": "image"}.get(
                 node.tag, "group"
@@ -155,7 +160,7 @@ class _Reader:
                 _tame(group.parallax[1] * parallax[1]),
             ),
             tint=_tinted(group.tint, colour(node.get("tintcolor")) or WHITE),
-            blend=node.get("mode", group.blend),
+            blend=node.get("mode", "normal"),
         )
         if node.tag == "layer":
             self._fill_cells(layer, node)
@@ -166,7 +171,10 @@ class _Reader:
             layer.top_down = node.get("draworder") != "index"
             for child, thing in zip(node, source, strict=True):
                 with Within(f"object {thing.id}"):
-                    tile = self._known_tile(thing.gid) if thing.gid & TILE_ID else None
+                    tile = self.document.find_tile(thing.gid) if thing.gid & TILE_ID else None
+                    if thing.gid & TILE_ID and tile is None:
+                        tile = self._placeholder(thing.gid)
+                        self._warn_of([thing.gid], layer, thing.id or None, None)
                     layer.things.append(self._thing(child, thing, tile))
         return layer
 
@@ -188,7 +196,10 @@ class _Reader:
     def _fill_cells(self, layer: Layer, node: Element) -> None:
         extent = self._tree.extents[node]
         layer.cells = block = cells.decode(node, extent)
-        layer.first_cell = extent[:2]
+        x, y = (int(each) if each.is_integer() else 0 for each in _pair(node, "", 0))
+        width, height = self.document.tile_size
+        at_most(max(abs(x) * width, abs(y) * height), MAX_NUMBER, "pixels from the origin")
+        layer.first_cell = (extent[0] + x, extent[1] + y)
         node.clear()
         gids: set[int] = set()
         for start in range(0, len(block), _BAND_ROWS):
@@ -196,19 +207,49 @@ class _Reader:
             used = np.sort(band.ravel()[np.flatnonzero(band != 0)])
             gids.update(used[:1].tolist(), used[1:][used[1:] != used[:-1]].tolist())
         layer.gids = [gid for gid in sorted(gids) if gid & TILE_ID]
-        for gid in layer.gids:
-            if self.document.find_tile(gid) is None:
-                row, column = np.argwhere(block == gid)[0].tolist()
-                with Within(f"tile ({column + extent[0]}, {row + extent[1]})"):
-                    self._known_tile(gid)
+        self._check_gids(layer, block)
         if len(layer.gids) < len(gids):
             layer.cells = np.where(block & TILE_ID, block, 0).astype(np.uint32)
 
-    def _known_tile(self, gid: int) -> Tile:
-        tile = self.document.find_tile(gid)
-        if tile is None:
+    def _check_gids(self, layer: Layer, block: cells.Cells) -> None:
+        def place_of(gid: int) -> tuple[int, int]:
+            row, column = divmod(int(np.argmax(block == gid)), block.shape[1])
+            return column + layer.first_cell[0], row + layer.first_cell[1]
+
+        unknown = []
+        for gid in layer.gids:
+            try:
+                tile = self.document.find_tile(gid) or self._placeholder(gid)
+            except Problem as problem:
+                raise Problem(problem.cause, f"tile {place_of(gid)}", *problem.places) from None
+            if tile in self._unknown:
+                unknown.append(gid)
+        if unknown:
+            self._warn_of(unknown, layer, None, place_of(unknown[0]))
+
+    def _placeholder(self, gid: int) -> Tile:
+        """Add a tile with no picture and no class for a gid that is past its tileset."""
+        tileset = self.document.find_tileset(gid)
+        if tileset is None:
             raise Problem(f"unknown tile id {gid & TILE_ID}: no tileset of the map has that gid")
+        if problem := self._unread[tileset]:
+            raise problem
+        tile = Tile(tileset, None, (0, 0, *self.document.tile_size))
+        tileset.tiles[(gid & TILE_ID) - tileset.first_gid] = tile
+        self._unknown.add(tile)
+        at_most(len(self._unknown), MAX_UNKNOWN_TILES, "unknown tile ids")
         return tile
+
+    def _warn_of(
+        self, gids: list[int], layer: Layer, thing: int | None, place: tuple[int, int] | None
+    ) -> None:
+        others = len({gid & TILE_ID for gid in gids}) - 1
+        message = (
+            f"unknown tile id {gids[0] & TILE_ID}, which the tileset "
+            f"{brief(self.document.tile(gids[0]).tileset.name)} does not have"
+            f"{f', and {others:,} more' if others else ''}; a placeholder is drawn"
+        )
+        self.document.gaps.append(Gap(message, layer.name, thing, place))
 
     def _thing(self, node: Element, source: Any, tile: Tile | None) -> Thing:
         shape = "tile" if tile else node[0].tag if len(node) else "rectangle"
@@ -234,7 +275,7 @@ class _Reader:
             points=tuple((x - source.x, y - source.y) for x, y in points),
             text=_text(node[0]) if shape == "text" else None,
             properties=self._tree.reader.layered(
-                class_name, inherited, self._tree.properties[node]
+                "object", class_name, inherited, self._tree.properties[node]
             ),
         )
 

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 
@@ -10,7 +11,7 @@ from engine.game.errors import InputError
 from engine.project.config import ProjectWarning
 from engine.project.editor import project_files
 from engine.project.places import LEVELS, write_atomically
-from tests.support.maps import replace_in, thing, write_level
+from tests.support.maps import objects, replace_in, thing, write_level, write_map
 
 RULES = """from engine import platformer_rules
 from helper import MARK
@@ -99,6 +100,47 @@ def test_a_default_changed_in_the_rules_or_in_the_tiled_project_takes_effect(tmp
     path = tmp_path / "levels/first.tmx"
     (hopper,) = World(load_level(path), load_rules(path)).entities("hopper")
     assert (hopper.state["leap"], hopper.state["rest"]) == (111, 22)
+
+
+def test_a_default_changed_in_the_object_types_wins_over_the_projects(tmp_path, tilestep):
+    tilestep("new", tmp_path)
+    replace_in(tmp_path / "rules.py", '"leap": 300', '"leap": 111')
+    replace_in(tmp_path / "game.tiled-project", '"value": 50', '"value": 22')
+    replace_in(tmp_path / "objecttypes.xml", 'default="50"', 'default="33"')
+    path = tmp_path / "levels/first.tmx"
+    (hopper,) = World(load_level(path), load_rules(path)).entities("hopper")
+    assert (hopper.state["leap"], hopper.state["rest"]) == (111, 33)
+
+
+def test_a_name_may_have_one_class_for_layers_and_another_for_objects(tmp_path):
+    def walker(speed, *uses):
+        members = [{"name": "speed", "type": "float", "value": speed}]
+        return {"name": "walker", "type": "class", "useAs": uses, "members": members}
+
+    types = [walker(1, "layer"), walker(2, "object", "tile")]
+    (tmp_path / "p.tiled-project").write_text(json.dumps({"propertyTypes": types}))
+    things = objects(thing(1, "", 8, 48), thing(2, "walker", 80, 48), attributes='class="walker"')
+    walkers = World(load_level(write_map(tmp_path, things))).entities()
+    assert [each.state["speed"] for each in walkers] == [1, 2]
+
+
+def test_importing_the_object_types_leaves_each_class_usable_on_layers():
+    files = project_files(platformer_rules(), "p", "python3")
+    imported = {each.get("name") for each in ElementTree.fromstring(files["objecttypes.xml"])}
+    # Tiled replaces a class that has an imported type's name, and is for objects or tiles.
+    left = {
+        each["name"]
+        for each in json.loads(files["p.tiled-project"])["propertyTypes"]
+        if "layer" in each.get("useAs", ()) and not {"object", "tile"} & set(each["useAs"])
+    }
+    assert left == imported > {"solid", "coin"}
+
+
+def test_tileds_commands_are_quiet_as_it_shows_all_of_stderr_as_errors():
+    commands = json.loads(project_files(platformer_rules(), "p", "python3")["p.tiled-project"])
+    assert [each["arguments"] for each in commands["commands"]] == [
+        f"{name} --quiet %mapfile" for name in ("play", "check", "prove")
+    ]
 
 
 def test_check_warns_of_broken_sprites_and_of_properties_that_a_kind_does_not_have(

@@ -20,7 +20,8 @@ from tests.support.maps import replace_in, write_level, write_map
         ("<layer", "<<<<<<< HEAD\n<layer", "line 5: the file has merge conflict markers"),
         ('name="tiles"', 'source="gone.tsx"', "tileset 'gone.tsx': there is no such file"),
         ("1,1</data>", "1</data>", "layer 'ground': wrong cell count: found 39"),
-        ("1,1</data>", "1,99</data>", r"layer 'ground', tile \(9, 3\): unknown tile id 99"),
+        ('firstgid="1"', 'firstgid="5"', r"layer 'ground', tile \(0, 3\): unknown tile id 1"),
+        ('name="ground"', 'name="ground" x="99999999"', "layer 'ground': too many pixels from"),
         ("1,1</data>", "1,-1</data>", "not a tile id"),
         ('height="4" tilewidth="16"', 'height="4" tilewidth="0"', "tilewidth is 0"),
         ('x="24"', 'x="nan"', "object 90: x must be a finite number"),
@@ -28,7 +29,8 @@ from tests.support.maps import replace_in, write_level, write_map
         ('type="int" value="8"', 'value="fast"', "run_speed.*finite number"),
         ("orthogonal", "isometric", "isometric.*only orthogonal"),
         ("orthogonal", "hexagonal", "hexagonal.*only orthogonal"),
-        ('type="exit"', 'template="gone.tx"', "object 91, template 'gone.tx': there is no such"),
+        ('type="exit"', 'template="tiles.png"', "object 91, template 'tiles.png': this is not"),
+        ("<?xml", "// Mine\n<?xml", "not valid XML or JSON: it starts with '// Mine'"),
         ("<map ", '<!DOCTYPE m [<!ENTITY a "b">]><map ', "entities are not allowed"),
     ],
 )
@@ -44,6 +46,49 @@ def test_what_is_not_a_map_is_refused(tmp_path, data):
     (tmp_path / "map.tmx").write_bytes(data)
     with pytest.raises(LevelError, match=r"map\.tmx"):
         load_level(tmp_path / "map.tmx")
+
+
+def test_a_template_whose_tileset_has_no_source_is_a_clear_error(tmp_path):
+    (tmp_path / "t.tx").write_text(
+        '<template><tileset firstgid="1" source=""/><object gid="1"/></template>'
+    )
+    with pytest.raises(LevelError, match=r"object 1, template 't\.tx': .* has no source"):
+        load_level(write_level(tmp_path, '<object id="1" template="t.tx"/>'))
+
+
+PATH_USES = {
+    "image": '<imagelayer name="i"><image source="{}"/></imagelayer>',
+    "tile image": '<tileset firstgid="50"><tile id="0"><image source="{}"/></tile></tileset>',
+    "tileset": '<tileset firstgid="50" source="{}"/>',
+    "template": maps.objects('<object id="1" template="{}"/>'),
+    "next": maps.objects(maps.thing(1, "exit", 80, 48, next="{}")),
+}
+
+
+@pytest.mark.parametrize("name", ["a" * 300, "я" * 200, "a/" * 3000 + "b", "tiles.png/a", "."])
+@pytest.mark.parametrize("use", PATH_USES)
+def test_a_path_that_no_file_can_have_is_reported_as_missing(tmp_path, tilestep, use, name):
+    things = maps.objects(maps.PLAYER, maps.EXIT)
+    path = write_map(tmp_path, maps.FLOOR, things, PATH_USES[use].format(name))
+    (tmp_path / "out.png").touch()
+    checked, drawn = tilestep("check", path), tilestep("render", path, "-o", tmp_path / "out.png")
+    assert re.search("is missing|no such|not a file", checked.out + checked.err)
+    assert "Traceback" not in checked.err + drawn.err
+    assert drawn.status == (2 if (use, name) == ("template", ".") else 0)
+
+
+@pytest.mark.parametrize(("key", "status"), [("sprites", 0), ("start", 0), ("rules", 2)])
+def test_a_projects_path_that_is_too_long_is_only_missing(tmp_path, tilestep, key, status):
+    (tmp_path / "tilestep.toml").write_text(f'{key} = "{"a" * 300}"')
+    done = tilestep("check", write_level(tmp_path))
+    assert (done.status, "Traceback" in done.err) == (status, False)
+
+
+def test_cells_of_noise_are_refused_rather_than_each_given_a_placeholder(tmp_path):
+    data = ",".join(map(str, range(100, 10_300)))
+    noise = f'<layer name="g"><data encoding="csv">{data}</data></layer>'
+    with pytest.raises(LevelError, match="too many unknown tile ids"):
+        load_level(write_map(tmp_path, noise, size=(102, 100)))
 
 
 def bomb(side):

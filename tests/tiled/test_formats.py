@@ -120,6 +120,27 @@ def test_groups_hand_down_offsets_and_a_hidden_layer_is_still_solid(tmp_path, lo
     assert solid_cells(load(write_map(tmp_path, group, size=(3, 2)))) == "... ..#"
 
 
+def test_a_tile_layers_x_and_y_move_it_by_whole_cells(tmp_path, load):
+    moved = layer("#.. ..#", attributes='x="1" y="1"')
+    assert solid_cells(load(write_map(tmp_path, moved, size=(3, 2)))) == "... .#."
+
+
+def test_a_groups_blend_mode_is_not_handed_down(tmp_path):
+    inside = layer("#") + layer("#", attributes='mode="add"')
+    path = write_map(tmp_path, f'<group mode="multiply">{inside}</group>', size=(1, 1))
+    assert [each.blend for each in source_of(load_level(path)).document.layers] == ["normal", "add"]
+
+
+def test_a_templates_tile_stays_in_its_tileset_though_that_has_outgrown_its_gids(tmp_path):
+    (tmp_path / "set.tsx").write_text(tileset('<tile id="5" type="coin"/>'))
+    (tmp_path / "t.tx").write_text(
+        '<template><tileset firstgid="1" source="set.tsx"/><object gid="6"/></template>'
+    )
+    tiles = '<tileset firstgid="1" source="set.tsx"/>' + tileset("", first=3)
+    path = write_map(tmp_path, objects('<object id="1" template="t.tx" y="16"/>'), tiles=tiles)
+    assert [each.kind for each in World(load_level(path)).entities()] == ["coin"]
+
+
 def test_groups_multiply_opacity_tint_and_parallax(tmp_path, load):
     look = 'opacity="0.5" parallaxx="0.5" tintcolor="#ff80ff"'
     path = write_map(
