@@ -55,6 +55,7 @@ def lint(level: Level, rules: Rules) -> list[Finding]:
         *linter.links(),
         *linter.names_and_values(),
         *linter.pictures(),
+        *(Finding(WARNING, *gap) for gap in source.document.gaps),
         *(Finding(WARNING, text) for text in source.warnings),
         *(Finding(NOTE, text) for text in source.notes),
     ]
