@@ -16,6 +16,8 @@ Part = tuple[Material, Sequence[Shape]]
 """Shapes of one material that count as a single outline."""
 
 MAX_TRACED_PIXELS = 1 << 28
+MAX_BOX_CELLS = 1 << 31
+"""Cells to visit for upright rectangles. Those of one material are visited together."""
 MAX_TILE_SPREAD = 4096
 """The most cells that one tile's shapes may reach."""
 
@@ -35,6 +37,10 @@ class Baker:
         self._ids = np.zeros((rows, columns), dtype=np.int32)
         self._contents = Contents(*cell)
         self._traced = 0
+        self._box_cells = 0
+        self._box_masks: dict[Box, int] = {}
+        self._blocks: dict[Piece, list[Box]] = {}
+        """The boxes of cells that upright rectangles cover, by what they add to each cell."""
 
     def add_tiles(
         self, cells: NDArray[np.uint32], column: int, row: int, parts: Mapping[int, Sequence[Part]]
@@ -62,9 +68,11 @@ class Baker:
         shapes = [shape.mapped(lambda x, y: (x - left, y - top)) for shape in shapes]
         rows, columns = self._ids.shape
         within = (0, 0, columns, rows)
-        box = shapes[0].as_box() if len(shapes) == 1 else None
-        if box is not None:
-            self._add_box(material, box)
+        boxes = [box for shape in shapes if (box := shape.as_box())]
+        # One-ways that touch have a single top between them, which has to be traced.
+        if len(boxes) == len(shapes) and (len(boxes) == 1 or material.flag != ONE_WAY):
+            for box in boxes:
+                self._add_box(material, box)
             return
         for row, first, pieces in self._cut(material, shapes, within):
             band = self._ids[row, first : first + len(pieces)]
@@ -73,6 +81,9 @@ class Baker:
                     band[at] = self._contents.joined(int(band[at]), (piece,))
 
     def finish(self) -> Grid:
+        # Full cells go first, as they absorb the edges that would each make a new shape.
+        for piece in sorted(self._blocks, key=lambda piece: piece[1] != Contents.FULL_MASK):
+            self._lay_blocks(piece, self._blocks.pop(piece))
         if self._contents.has(LADDER):
             self._top_off_ladders()
         table, patches, surfaces, zones = self._contents.finish()
@@ -90,14 +101,46 @@ class Baker:
         rows, columns = self._ids.shape
         for row_span, upper, lower in _spans(top, bottom, self._height, rows):
             for column_span, first, last in _spans(left, right, self._width, columns):
-                pixels = np.zeros((self._height, self._width), dtype=np.bool_)
-                pixels[upper:lower, first:last] = True
-                piece = (material, self._contents.mask_id(pixels))
-                block = self._ids[row_span, column_span]
-                self._spend(block.size + pixels.size)
-                old = np.unique(block)
-                new = [self._contents.joined(each, (piece,)) for each in old.tolist()]
-                block[...] = np.array(new, dtype=np.int32)[np.searchsorted(old, block)]
+                piece = (material, self._box_mask((first, upper, last, lower)))
+                block = (column_span.start, row_span.start, column_span.stop, row_span.stop)
+                self._blocks.setdefault(piece, []).append(block)
+
+    def _box_mask(self, box: Box) -> int:
+        if box not in self._box_masks:
+            pixels = np.zeros((self._height, self._width), dtype=np.bool_)
+            pixels[box[1] : box[3], box[0] : box[2]] = True
+            self._box_masks[box] = self._contents.mask_id(pixels)
+        return self._box_masks[box]
+
+    def _lay_blocks(self, piece: Piece, blocks: list[Box]) -> None:
+        """Add a piece to boxes of cells: one by one, or all at once if that visits fewer."""
+        blocks = list(dict.fromkeys(blocks))
+        lefts, tops, rights, bottoms = np.array(blocks).T
+        left, top = lefts.min(), tops.min()
+        region = self._ids[top : bottoms.max(), left : rights.max()]
+        apart = int(((rights - lefts) * (bottoms - tops)).sum())
+        self._box_cells += min(apart, region.size)
+        if self._box_cells > MAX_BOX_CELLS:
+            raise TooDetailedError(
+                f"the map's unlike rectangles cover more than {MAX_BOX_CELLS:,} cells"
+            )
+        if apart <= region.size:
+            for left, top, right, bottom in blocks:
+                block = self._ids[top:bottom, left:right]
+                block[...] = self._joined(block, piece)
+            return
+        # Summing marks at the corners down and across gives how many boxes are over each cell.
+        depth = np.zeros((region.shape[0] + 1, region.shape[1] + 1), dtype=np.int32)
+        for rows, sign in ((tops - top, 1), (bottoms - top, -1)):
+            np.add.at(depth, (rows, lefts - left), sign)
+            np.add.at(depth, (rows, rights - left), -sign)
+        covered = depth.cumsum(0, out=depth).cumsum(1, out=depth)[:-1, :-1] > 0
+        region[covered] = self._joined(region[covered], piece)
+
+    def _joined(self, ids: NDArray[np.int32], piece: Piece) -> NDArray[np.int32]:
+        old = _distinct(ids.ravel())
+        new = [self._contents.joined(each, (piece,)) for each in old.tolist()]
+        return np.array(new, dtype=np.int32)[np.searchsorted(old, ids)]
 
     def _cut_tile(
         self, material: Material, shapes: Sequence[Shape]
@@ -210,7 +253,7 @@ class Baker:
             )
 
 
-def _distinct(values: NDArray[np.int64]) -> NDArray[np.int64]:
+def _distinct(values: NDArray[np.signedinteger]) -> NDArray[np.signedinteger]:
     # Sorting is several times faster than the hashing in np.unique when few values differ.
     ordered = np.sort(values)
     return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])

@@ -15,6 +15,8 @@ Piece = tuple[Material, int]
 
 MAX_MASK_PIXELS = 1 << 26
 MAX_CONTENTS = 1 << 20
+MAX_PIECES = 1 << 24
+"""In all distinct cells together, which many overlapping materials multiply."""
 
 
 class TooDetailedError(Exception):
@@ -32,6 +34,7 @@ class Contents:
         self._mask_ids: dict[bytes, int] = {}
         self._contents: list[tuple[Piece, ...]] = [()]
         self._content_ids: dict[tuple[Piece, ...], int] = {(): 0}
+        self._pieces = 0
         self._joins: dict[tuple[int, tuple[Piece, ...]], int] = {}
         self.mask_id(np.zeros((height, width), dtype=np.bool_))
         self.mask_id(np.ones((height, width), dtype=np.bool_))
@@ -53,14 +56,21 @@ class Contents:
     def joined(self, content: int, pieces: tuple[Piece, ...]) -> int:
         """Return the id of a content with these pieces added."""
         if (content, pieces) not in self._joins:
-            masks = dict(self._contents[content])
-            for material, mask in pieces:
-                old = masks.get(material, mask)
-                masks[material] = self.mask_id(self._masks[old] | self._masks[mask])
-            key = tuple(sorted(masks.items()))
+            by_material = {piece[0]: piece for piece in self._contents[content]}
+            for piece in pieces:
+                material, mask = piece
+                if (old := by_material.get(material, piece)[1]) != mask:
+                    piece = (material, self.mask_id(self._masks[old] | self._masks[mask]))
+                by_material[material] = piece
+            key = tuple(sorted(by_material.values()))
             if key not in self._content_ids:
                 if len(self._contents) >= MAX_CONTENTS:
                     raise TooDetailedError(f"the map has more than {MAX_CONTENTS:,} distinct cells")
+                self._pieces += len(key)
+                if self._pieces > MAX_PIECES:
+                    raise TooDetailedError(
+                        f"the map's distinct cells hold more than {MAX_PIECES:,} overlapping shapes"
+                    )
                 self._content_ids[key] = len(self._contents)
                 self._contents.append(key)
             self._joins[content, pieces] = self._content_ids[key]
