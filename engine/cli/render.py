@@ -4,7 +4,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
+from engine.game.errors import InputError
 from engine.kinds.platformer import World
+from engine.project.lint import WARNING, Finding
 from engine.project.loading import load_with
 from engine.tiled.load import source_of
 from engine.view.pictures import render, save_png
@@ -28,8 +30,13 @@ def run(arguments: Namespace) -> int:
     for picture in pictures:
         if picture.fault:
             common.complain(f"{arguments.map}: warning: {picture.warning()}")
+    for gap in source.document.gaps:
+        common.complain(Finding(WARNING, *gap).line(arguments.map))
     world = (
         World(level, common.RuleLoader(arguments)(arguments.map)) if arguments.collision else None
     )
-    save_png(render(level, world), arguments.output)
+    try:
+        save_png(render(level, world), arguments.output)
+    except MemoryError:
+        raise InputError(arguments.map, "there is not enough memory for its picture") from None
     return common.FINE

@@ -1,5 +1,6 @@
 """tilestep watch"""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -11,6 +12,28 @@ from engine.replay.timeline import Timeline
 from engine.replay.verify import level_of
 from engine.view.pictures import save_gif
 from engine.view.window.display import NoDisplayError, open_window
+
+_LOGGED_TICKS = 1800
+
+
+class _Progress:
+    """Rewrites one line on a terminal. Elsewhere, prints one for each 30 s of the run."""
+
+    def __init__(self) -> None:
+        self._on_terminal = sys.stderr.isatty()
+        self._shown = 0
+
+    def __call__(self, done: int, ticks: int) -> None:
+        percent = 100 * done // ticks
+        step = percent if self._on_terminal else done // _LOGGED_TICKS
+        if step == self._shown:
+            return
+        self._shown = step
+        line = f"drawing the GIF: {percent}%"
+        if self._on_terminal:
+            print(f"\r{line if done < ticks else ''}\033[K", end="", file=sys.stderr, flush=True)
+        else:
+            common.complain(line)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -27,7 +50,8 @@ def run(arguments: Namespace) -> int:
     world = world_for(replay, level, common.RuleLoader(arguments)(replay.map_path))
     if arguments.gif:
         common.refuse_overwrite(arguments.gif, arguments.replay, replay.map_path)
-        save_gif(world, replay.inputs, arguments.gif)
+        progress = None if getattr(arguments, "quiet", False) else _Progress()
+        save_gif(world, replay.inputs, arguments.gif, progress)
         return common.FINE
     try:
         window = open_window(f"{arguments.replay.name} - Tilestep")

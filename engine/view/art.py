@@ -1,55 +1,89 @@
 """The images of a map's tiles, pictures and text."""
 
+from typing import Any
+
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngImageFile
 
+from engine.game.shapes import Box
 from engine.tiled.document import Document, Layer, Picture, Text, Tile
 from engine.tiled.geometry import cell_matrix
 from engine.tiled.pictures import PictureError, opened
+from engine.view.bitmaps import BitmapStore
 from engine.view.fonts import font_for
-from engine.view.paint import extent_of, placeholder, tinted, transformed
+from engine.view.paint import Bitmap, extent_of, moved, placeholder, tinted, transformed
 
 _LARGEST = 4096
 """The longest side that is made for a tile, a placeholder or a text box."""
+_BAND_ROWS = 256
 
 
 def read_image(picture: Picture) -> Image.Image:
     """Return a picture in RGBA, or a placeholder."""
     try:
         with opened(picture.source) as file:
-            image = file.convert("RGBA")
+            image = _in_rgba(file)
     except PictureError:
         return placeholder(min(picture.width or 32, _LARGEST), min(picture.height or 32, _LARGEST))
-    if picture.transparent is None:
-        return image
-    pixels = np.array(image)
-    pixels[(pixels[..., :3] == picture.transparent[:3]).all(axis=-1)] = 0
-    return Image.fromarray(pixels)
+    if picture.transparent is not None:
+        for top in range(0, image.height, _BAND_ROWS):
+            pixels = np.array(image.crop((0, top, image.width, top + _BAND_ROWS)))
+            pixels[(pixels[..., :3] == picture.transparent[:3]).all(axis=-1)] = 0
+            image.paste(Image.fromarray(pixels), (0, top))
+    return image
+
+
+def _in_rgba(file: Image.Image) -> Image.Image:
+    if isinstance(file, PngImageFile) and "transparency" in file.info:
+        file.info["transparency"] = _scaled_key(file.info["transparency"], str(file.tile[0][3]))
+    if not file.mode.startswith("I"):
+        return file.convert("RGBA")
+    # Pillow would clip 16-bit grey at 255, where it has to be scaled.
+    grey = np.asarray(file)
+    image = Image.fromarray((grey >> 8).astype(np.uint8)).convert("RGBA")
+    if "transparency" in file.info:
+        image.putalpha(Image.fromarray(grey != file.info["transparency"]))
+    return image
+
+
+def _scaled_key(key: Any, raw_mode: str) -> Any:
+    """Scale a PNG's transparent colour to 8 bits, as Pillow does only to its pixels."""
+    if raw_mode == "RGB;16B":
+        return tuple(channel >> 8 for channel in key)
+    white = {"1": 1, "L;2": 3, "L;4": 15}.get(raw_mode)
+    return key * 255 // white if white and key <= white else key
 
 
 class Art:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._pictures: dict[Picture, Image.Image] = {}
-        self._tiles: dict[Tile, Image.Image] = {}
-        self._stamps: dict[tuple[Layer, int, Tile], tuple[Image.Image, int, int]] = {}
+        self._store = BitmapStore()
+        self._pictures: dict[Picture, Bitmap] = {}
+        self._placeholders: dict[tuple[int, int], Bitmap] = {}
+        self._tiles: dict[Tile, Bitmap] = {}
+        self._stamps: dict[tuple[Layer, int, Tile], tuple[Bitmap, int, int]] = {}
 
-    def picture(self, picture: Picture) -> Image.Image:
+    def picture(self, picture: Picture) -> Bitmap:
         if picture not in self._pictures:
-            self._pictures[picture] = read_image(picture)
+            self._pictures[picture] = self._store.keep(read_image(picture))
         return self._pictures[picture]
 
-    def tile(self, tile: Tile) -> Image.Image:
+    def tile(self, tile: Tile) -> Bitmap:
         if tile not in self._tiles:
             x, y, width, height = tile.rect
             picture = tile.picture
             if picture is None or picture.fault:
-                image = placeholder(min(width, _LARGEST), min(height, _LARGEST))
+                size = (min(width, _LARGEST), min(height, _LARGEST))
+                if size not in self._placeholders:
+                    self._placeholders[size] = self._store.keep(placeholder(*size))
+                self._tiles[tile] = self._placeholders[size]
             else:
-                image = self.picture(picture)
-                width, height = min(width, image.width), min(height, image.height)
-                image = image.crop((x, y, x + width, y + height))
-            self._tiles[tile] = image
+                sheet = self.picture(picture)
+                size = (min(width, sheet.size[0]), min(height, sheet.size[1]))
+                self._tiles[tile] = self._store.derive(
+                    size, lambda box: sheet.crop(moved(box, x, y))
+                )
         return self._tiles[tile]
 
     def frame(self, gid: int, milliseconds: int) -> Tile:
@@ -62,14 +96,19 @@ class Art:
                 return self._document.tile(shown)
         return tile
 
-    def stamp(self, layer: Layer, gid: int, tile: Tile) -> tuple[Image.Image, int, int]:
+    def stamp(self, layer: Layer, gid: int, tile: Tile) -> tuple[Bitmap, int, int]:
         """Return a tile as a layer draws it, and its offset from its cell."""
         key = (layer, gid, tile)
         if key not in self._stamps:
-            image = tinted(self.tile(tile), layer.tint, layer.opacity)
+            image = self.tile(tile)
             matrix = cell_matrix(self._document, gid, tile)
-            box = extent_of(image.size, matrix)
-            self._stamps[key] = (transformed(image, matrix, box), box[0], box[1])
+            left, top, right, bottom = extent_of(image.size, matrix)
+
+            def paint(box: Box) -> Image.Image:
+                part = transformed(image, matrix, moved(box, left, top))
+                return tinted(part, layer.tint, layer.opacity)
+
+            self._stamps[key] = (self._store.derive((right - left, bottom - top), paint), left, top)
         return self._stamps[key]
 
 

@@ -12,7 +12,7 @@ from engine.tiled.cells import Cells
 from engine.tiled.document import Document, Layer, Thing
 from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix
 from engine.view.art import Art, text_image
-from engine.view.paint import extent_of, lay, shared, tinted, transformed
+from engine.view.paint import Bitmap, extent_of, lay, moved, sampled, shared, tinted, transformed
 
 
 class Painter:
@@ -78,7 +78,8 @@ class TilePainter(Painter):
         index = index.reshape(block.shape)
         if self._regular and all(each is None or each[0].size == self._size for each in stamps):
             empty = np.zeros((height, width, 4), dtype=np.uint8)
-            sheet = np.stack([empty if each is None else np.asarray(each[0]) for each in stamps])
+            cell = (0, 0, width, height)
+            sheet = np.stack([np.asarray(each[0].crop(cell)) if each else empty for each in stamps])
             pixels = sheet[index].swapaxes(1, 2).reshape(len(block) * height, -1, 4)
             lay(canvas, Image.fromarray(pixels), left, top)
             return
@@ -95,12 +96,12 @@ class TilePainter(Painter):
 
 
 class ImagePainter(Painter):
-    def __init__(self, layer: Layer, image: Image.Image) -> None:
+    def __init__(self, layer: Layer, image: Bitmap) -> None:
         super().__init__(layer)
-        self._pixels = np.asarray(tinted(image, layer.tint, layer.opacity))
+        self._image = image
 
     def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
-        height, width = self._pixels.shape[:2]
+        width, height = self._image.size
         across, down = self.layer.repeat
         extent = (
             box[0] if across else self.x,
@@ -109,10 +110,15 @@ class ImagePainter(Painter):
             box[3] if down else self.y + height,
         )
         if part := shared(box, extent):
-            rows = (np.arange(part[1], part[3]) - self.y) % height
-            columns = (np.arange(part[0], part[2]) - self.x) % width
-            pixels = self._pixels.take(rows, axis=0).take(columns, axis=1)
-            lay(canvas, Image.fromarray(pixels), part[0] - box[0], part[1] - box[1])
+            left, top = (part[0] - self.x) % width, (part[1] - self.y) % height
+            source = moved(part, left - part[0], top - part[1])
+            if source[2] <= width and source[3] <= height:
+                image = self._image.crop(source)
+            else:
+                columns, rows = np.arange(left, source[2]), np.arange(top, source[3])
+                image = sampled(self._image, columns % width, rows % height)
+            image = tinted(image, self.layer.tint, self.layer.opacity)
+            lay(canvas, image, part[0] - box[0], part[1] - box[1])
 
 
 class ThingPainter(Painter):
@@ -173,11 +179,11 @@ class ThingPainter(Painter):
             else:
                 tile = None if thing.text else self._art.frame(thing.gid, milliseconds)
                 if tile is not None:
-                    image = self._art.tile(tile)
+                    whole = self._art.tile(tile)
                 else:
                     assert thing.text is not None
-                    image = text_image(thing.text, thing.width, thing.height)
-                image = transformed(image, thing_matrix(thing, tile).moved(*layer.offset), part)
+                    whole = text_image(thing.text, thing.width, thing.height)
+                image = transformed(whole, thing_matrix(thing, tile).moved(*layer.offset), part)
                 alpha = 1
             image = tinted(image, layer.tint, alpha * layer.opacity * thing.opacity)
             lay(canvas, image, part[0] - box[0], part[1] - box[1])

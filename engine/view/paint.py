@@ -1,7 +1,8 @@
 """Pillow operations that work as Tiled's drawing does."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,17 @@ from engine.tiled.geometry import Matrix
 Channels = NDArray[np.floating]
 
 _FIXED = 1 << 16
+_BAND_ROWS = 256
 _PLACEHOLDER = ((255, 0, 220, 255), (40, 0, 36, 255))
+
+
+class Bitmap(Protocol):
+    """An RGBA image that may be too large to hold whole. Beyond its edges it is transparent."""
+
+    @property
+    def size(self) -> tuple[int, int]: ...
+
+    def crop(self, box: Box, /) -> Image.Image: ...
 
 
 def blank(box: Box, colour: Colour = (0, 0, 0, 0)) -> Image.Image:
@@ -47,36 +58,68 @@ def _rounded(edge: float) -> int:
     return math.floor(edge + 0.5 + 1e-6)
 
 
-def transformed(image: Image.Image, matrix: Matrix, box: Box) -> Image.Image:
+def transformed(image: Bitmap, matrix: Matrix, box: Box) -> Image.Image:
     """Return the part of the transformed image that is in the box."""
     back = matrix.inverse()
     canvas = blank(box)
     if back is None:
         return canvas
     if (back.a or back.d) and (back.b or back.c):
-        x, y = back(*box[:2])
-        data = (back.a, back.b, x, back.c, back.d, y)
-        return image.transform(canvas.size, Image.Transform.AFFINE, data, Image.Resampling.NEAREST)
+        back = Matrix().moved(*box[:2]).then(back)
+        left, top, right, bottom = extent_of(canvas.size, back)
+        source = shared((left - 2, top - 2, right + 2, bottom + 2), (0, 0, *image.size))
+        if source is None:
+            return canvas
+        data = (back.a, back.b, back.dx - source[0], back.c, back.d, back.dy - source[1])
+        return image.crop(source).transform(
+            canvas.size, Image.Transform.AFFINE, data, Image.Resampling.NEAREST
+        )
     extent = extent_of(image.size, matrix)
-    if (matrix.a, matrix.d) == (1, 1):
-        canvas.paste(image, (extent[0] - box[0], extent[1] - box[1]))
-    elif part := shared(extent, box):
-        canvas.paste(_resampled(image, back, extent[0], part), (part[0] - box[0], part[1] - box[1]))
+    if part := shared(extent, box):
+        if (matrix.a, matrix.d) == (1, 1):
+            piece = image.crop(moved(part, -extent[0], -extent[1]))
+        else:
+            piece = _resampled(image, back, extent[0], part)
+        canvas.paste(piece, (part[0] - box[0], part[1] - box[1]))
     return canvas
 
 
-def _resampled(image: Image.Image, back: Matrix, left: int, part: Box) -> Image.Image:
+def _resampled(image: Bitmap, back: Matrix, left: int, part: Box) -> Image.Image:
     """Scale, flip or turn by right angles, in Qt's fixed point, so that ties fall as in Tiled."""
-    pixels = np.asarray(image)
     across, down = (back.a, back.dx), (back.d, back.dy)
     if back.b:
-        pixels, across, down = pixels.swapaxes(0, 1), (back.c, back.dy), (back.b, back.dx)
+        across, down = (back.c, back.dy), (back.b, back.dx)
     first = math.floor((across[0] * (left + 0.5) + across[1]) * _FIXED - 1)
     columns = (first + (np.arange(part[0], part[2]) - left) * int(across[0] * _FIXED)) // _FIXED
     rows = np.floor(down[0] * (np.arange(part[1], part[3]) + 0.5) + down[1] - 1 / _FIXED)
-    return Image.fromarray(
-        pixels.take(rows.astype(int), axis=0, mode="clip").take(columns, axis=1, mode="clip")
-    )
+    if back.b:
+        return sampled(image, rows.astype(int), columns).transpose(Image.Transpose.TRANSPOSE)
+    return sampled(image, columns, rows.astype(int))
+
+
+def sampled(image: Bitmap, columns: NDArray[np.integer], rows: NDArray[np.integer]) -> Image.Image:
+    """Return these columns of these rows. One that is past an edge gives the edge."""
+    columns, rows = columns.clip(0, image.size[0] - 1), rows.clip(0, image.size[1] - 1)
+    left, right = int(columns.min()), int(columns.max()) + 1
+    pixels = np.empty((len(rows), len(columns), 4), dtype=np.uint8)
+    bands = rows // _BAND_ROWS
+    for band in set(bands.tolist()):
+        wanted = rows[bands == band]
+        top = int(wanted.min())
+        source = np.asarray(image.crop((left, top, right, int(wanted.max()) + 1)))
+        pixels[bands == band] = source.take(columns - left, axis=1).take(wanted - top, axis=0)
+    return Image.fromarray(pixels)
+
+
+def moved(box: Box, x: int, y: int) -> Box:
+    return box[0] + x, box[1] + y, box[2] + x, box[3] + y
+
+
+def squares(box: Box, side: int) -> Iterator[Box]:
+    """Yield the squares of a grid that a box reaches into."""
+    for top in range(box[1] - box[1] % side, box[3], side):
+        for left in range(box[0] - box[0] % side, box[2], side):
+            yield left, top, left + side, top + side
 
 
 def shared(one: Box, other: Box) -> Box | None:
@@ -85,10 +128,10 @@ def shared(one: Box, other: Box) -> Box | None:
     return (left, top, right, bottom) if left < right and top < bottom else None
 
 
-def lay(canvas: Image.Image, image: Image.Image, x: int, y: int) -> None:
+def lay(canvas: Image.Image, image: Bitmap, x: int, y: int) -> None:
     """Draw an image over a canvas, cutting off what does not fit."""
-    if box := shared((0, 0, *canvas.size), (x, y, x + image.width, y + image.height)):
-        canvas.alpha_composite(image, box[:2], (box[0] - x, box[1] - y, box[2] - x, box[3] - y))
+    if box := shared((0, 0, *canvas.size), moved((0, 0, *image.size), x, y)):
+        canvas.alpha_composite(image.crop(moved(box, -x, -y)), box[:2])
 
 
 def _hard_light(under: Channels, over: Channels) -> Channels:

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from engine.replay.verify import Outcome
 from engine.tiled.load import source_of
 from engine.view.camera import zoom_for
 from engine.view.collision import CollisionPainter
+from engine.view.gif import GifWriter
 from engine.view.paint import blank
 from engine.view.scene import Scene
 from engine.view.scenery import Scenery
@@ -30,6 +31,7 @@ _PIECE = 1024
 _GIF_SIZE = (800, 480)
 _GIF_TICKS = 3
 """A GIF's delays are in hundredths of a second, which three ticks fit exactly."""
+_GIF_MILLISECONDS = 50
 _MOST_GIF_FRAMES = 2400
 
 _OLD, _NEW, _MARK = (60, 220, 110, 255), (255, 60, 90, 255), (255, 255, 255, 255)
@@ -109,6 +111,12 @@ def _export_box(level: Level) -> Box:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
+def _view_size(world: World) -> tuple[int, int]:
+    """Return how much of a level is in view at once, in map pixels."""
+    width, height = (round(side / zoom_for(world, *_GIF_SIZE)) for side in _GIF_SIZE)
+    return min(width, world.level.width), min(height, world.level.height)
+
+
 class _Overview:
     """A level at its start, small enough to look at, with things drawn over it in map pixels."""
 
@@ -116,6 +124,7 @@ class _Overview:
         level = self.level = world.level
         box = (level.left, level.top, level.left + level.width, level.top + level.height)
         scene = Scene(world)
+        scene.scenery.hold_backdrops(scene.camera.view(*_view_size(world)))
         self._shrink = math.ceil(math.sqrt(level.width * level.height / _OVERVIEW_PIXELS))
         self.image = _in_pieces(box, self._shrink, lambda part: scene.picture(part, False)).convert(
             "RGB"
@@ -195,35 +204,32 @@ def proof_picture(proof: Proof, world: World) -> Image.Image:
     return overview.image
 
 
-def save_gif(world: World, inputs: Sequence[int], path: Path) -> None:
-    """Save a run at 20 frames a second. One of over two minutes is sped up to fit."""
+def save_gif(
+    world: World,
+    inputs: Sequence[int],
+    path: Path,
+    progress: Callable[[int, int], None] | None = None,
+) -> None:
+    """Save a run at 20 frames a second. One of over two minutes is sped up to fit.
+
+    `progress` is given the ticks done and the ticks in all, after each frame.
+    """
     scene = Scene(world)
     zoom = zoom_for(world, *_GIF_SIZE)
-    size = (round(_GIF_SIZE[0] / zoom), round(_GIF_SIZE[1] / zoom))
-    size = (min(size[0], world.level.width), min(size[1], world.level.height))
+    size = _view_size(world)
     stride = max(_GIF_TICKS, -(-len(inputs) // _MOST_GIF_FRAMES))
+    gif = GifWriter(_GIF_MILLISECONDS, max(round(zoom), 1))
 
-    def frame() -> Image.Image:
-        image = scene.picture(scene.camera.view(*size)).convert("RGB")
-        if zoom < 1:
-            image = image.reduce(round(1 / zoom))
-        image = image.quantize(
-            255,
-            Image.Quantize.FASTOCTREE
-            if image.getcolors(255) is None
-            else Image.Quantize.MAXCOVERAGE,
-            dither=Image.Dither.NONE,
-        )
-        scale = max(round(zoom), 1)
-        return image.resize((image.width * scale, image.height * scale), Image.Resampling.NEAREST)
+    def add_frame() -> None:
+        image = scene.picture(scene.camera.view(*size))
+        gif.add(image.reduce(round(1 / zoom)) if zoom < 1 else image)
 
-    def later_frames() -> Iterator[Image.Image]:
-        for buttons in inputs:
-            world.step(buttons)
-            scene.camera.follow(size[1])
-            if world.tick % stride == 0 or world.tick == len(inputs):
-                yield frame()
-
-    stream = io.BytesIO()
-    frame().save(stream, "GIF", save_all=True, append_images=later_frames(), duration=50, loop=0)
-    write_atomically(path, stream.getvalue())
+    add_frame()
+    for done, buttons in enumerate(inputs, start=1):
+        world.step(buttons)
+        scene.camera.follow(size[1])
+        if done % stride == 0 or done == len(inputs):
+            add_frame()
+            if progress:
+                progress(done, len(inputs))
+    write_atomically(path, gif.finish())

@@ -1,8 +1,11 @@
 """The one description of a map's look, which both pictures and the window draw from."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image
 
@@ -17,9 +20,12 @@ from engine.tiled.spawns import Look
 from engine.view.art import Art
 from engine.view.collision import CollisionPainter
 from engine.view.layers import ImagePainter, Painter, ThingPainter, TilePainter
-from engine.view.paint import blank, blend
+from engine.view.paint import blank, blend, lay, moved, squares
 
 _SKY: Colour = (38, 43, 68, 255)
+_TIE = 1e-6
+_CHUNK = 256
+_KEPT_CHUNKS = 384
 
 
 @dataclass(eq=False)
@@ -28,7 +34,13 @@ class Plane:
 
     parallax: Point = (1, 1)
     blend: str = "normal"
+    fraction: Point = (0, 0)
+    """The part of a pixel by which the layers are offset, to be rounded along with the parallax."""
     painters: list[Painter] = field(default_factory=list)
+
+    def can_take(self, other: "Plane") -> bool:
+        moves_alike = (self.parallax, self.fraction) == (other.parallax, other.fraction)
+        return moves_alike and self.blend == other.blend == "normal"
 
     def paint(self, box: Box, milliseconds: int) -> Image.Image:
         canvas = blank(box)
@@ -38,6 +50,15 @@ class Plane:
 
     def animated(self, box: Box) -> list[int]:
         return [gid for painter in self.painters for gid in painter.animated(box)]
+
+
+class _Chunk(NamedTuple):
+    """What is not blank of a square of a plane."""
+
+    image: Image.Image
+    x: int
+    y: int
+    opaque: bool
 
 
 class Scenery:
@@ -54,6 +75,9 @@ class Scenery:
         self.art: Art | None = None
         self.background = _SKY
         self._origin: Point = (0, 0)
+        self._resting: dict[Plane, tuple[int, int]] = {}
+        self._animated = lru_cache(4 * _KEPT_CHUNKS)(Plane.animated)
+        self._chunks: OrderedDict[object, _Chunk | None] = OrderedDict()
         if source is None:
             self.behind.append(Plane(painters=[CollisionPainter(level._grid)]))
             return
@@ -72,12 +96,9 @@ class Scenery:
         for layer in document.layers:
             painter = self._painter(document, self.art, layer, looks.get(layer, []), fills)
             if painter is not None:
-                if not planes or (planes[-1].parallax, planes[-1].blend, layer.blend) != (
-                    layer.parallax,
-                    "normal",
-                    "normal",
-                ):
-                    planes.append(Plane(layer.parallax, layer.blend))
+                plane = Plane(layer.parallax, layer.blend, _fraction_of(layer))
+                if not planes or not planes[-1].can_take(plane):
+                    planes.append(plane)
                 planes[-1].painters.append(painter)
             if layer is stage:
                 planes = self.in_front
@@ -104,10 +125,20 @@ class Scenery:
         """Return how far parallax moves a plane when this box of the map is in view."""
         middle = ((view[0] + view[2]) / 2, (view[1] + view[3]) / 2)
         x, y = (
-            math.floor((1 - factor) * (centre - origin) + 0.5)
-            for factor, centre, origin in zip(plane.parallax, middle, self._origin, strict=True)
+            math.floor((1 - factor) * (centre - origin) + fraction + 0.5 + _TIE)
+            for factor, centre, origin, fraction in zip(
+                plane.parallax, middle, self._origin, plane.fraction, strict=True
+            )
         )
         return x, y
+
+    def hold_backdrops(self, view: Box) -> None:
+        """In pictures without parallax, put image layers as high as they are from this view."""
+        self._resting = {
+            plane: (0, self.shift(plane, view)[1])
+            for plane in (*self.behind, *self.in_front)
+            if all(isinstance(each, ImagePainter) for each in plane.painters)
+        }
 
     def paint(
         self,
@@ -117,10 +148,42 @@ class Scenery:
         milliseconds: int = 0,
         parallax: bool = False,
     ) -> None:
+        """With `parallax` the box is a camera's, so what is painted is kept for its next view."""
         for plane in planes:
-            x, y = self.shift(plane, box) if parallax else (0, 0)
-            image = plane.paint((box[0] - x, box[1] - y, box[2] - x, box[3] - y), milliseconds)
-            blend(canvas, image, plane.blend)
+            x, y = self.shift(plane, box) if parallax else self._resting.get(plane, (0, 0))
+            view = moved(box, -x, -y)
+            if not parallax or plane.blend != "normal":
+                blend(canvas, plane.paint(view, milliseconds), plane.blend)
+                continue
+            for square in squares(view, _CHUNK):
+                chunk = self._chunk(plane, square, milliseconds)
+                if chunk and chunk.opaque:
+                    canvas.paste(chunk.image, (chunk.x - view[0], chunk.y - view[1]))
+                elif chunk:
+                    lay(canvas, chunk.image, chunk.x - view[0], chunk.y - view[1])
+
+    def _chunk(self, plane: Plane, box: Box, milliseconds: int) -> _Chunk | None:
+        gids = self._animated(plane, box)
+        key = (plane, box, *(self.art.frame(gid, milliseconds) for gid in gids if self.art))
+        if key not in self._chunks:
+            image = plane.paint(box, milliseconds)
+            self._chunks[key] = None
+            if used := image.getbbox():
+                image = image.crop(used)
+                opaque = image.getchannel("A").getextrema() == (255, 255)
+                self._chunks[key] = _Chunk(image, box[0] + used[0], box[1] + used[1], opaque)
+            if len(self._chunks) > _KEPT_CHUNKS:
+                self._chunks.popitem(last=False)
+        self._chunks.move_to_end(key)
+        return self._chunks[key]
+
+
+def _fraction_of(layer: Layer) -> Point:
+    x, y = (
+        0 if factor == 1 else offset - math.floor(offset + 0.5)
+        for offset, factor in zip(layer.offset, layer.parallax, strict=True)
+    )
+    return x, y
 
 
 def _fills(source: Source) -> dict[Thing, str]:

@@ -81,14 +81,14 @@ class Wardrobe:
         tile = source.document.tile(look.gid)
         frames = []
         for gid, milliseconds in tile.frames or [(look.gid, 0)]:
-            image = tinted(
-                self._art.tile(source.document.tile(gid)), look.layer.tint, look.layer.opacity
-            )
+            whole = self._art.tile(source.document.tile(gid))
             box = shared(
-                extent_of(image.size, look.matrix), (-_LARGEST, -_LARGEST, _LARGEST, _LARGEST)
+                extent_of(whole.size, look.matrix), (-_LARGEST, -_LARGEST, _LARGEST, _LARGEST)
             )
             box = box or (0, 0, 1, 1)
-            image = transformed(image, look.matrix, box)
+            image = tinted(
+                transformed(whole, look.matrix, box), look.layer.tint, look.layer.opacity
+            )
             frames.append(self._frame(image, box[0], box[1], ticks_in(milliseconds / 1000)))
         return Costume([frames] * len(POSES), entity._body.weighted and not entity._body.structural)
 
@@ -145,7 +145,10 @@ def sprite_findings(level: Level) -> Iterator[Finding]:
 
 
 def _sprites_in(folder: Path | None) -> dict[str, tuple[Path, int]]:
-    paths = sorted(folder.iterdir()) if folder and folder.is_dir() else []
+    try:
+        paths = sorted(folder.iterdir()) if folder else []
+    except (OSError, ValueError):
+        paths = []
     matches = ((path, _STRIP.fullmatch(path.name)) for path in paths)
     return {plain_name(match[1]): (path, int(match[2] or 1)) for path, match in matches if match}
 

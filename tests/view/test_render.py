@@ -1,10 +1,16 @@
+import struct
+import zlib
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from engine import World, load_level
 from engine.project.places import LEVELS
-from engine.view.pictures import render
+from engine.project.starter import TEMPLATE
+from engine.tiled.load import source_of
+from engine.view import bitmaps
+from engine.view.pictures import _Overview, render
 from engine.view.scene import Scene
 from tests.support import maps
 from tests.support.maps import layer, objects, tileset, write_map
@@ -34,6 +40,7 @@ SCENES = {
     "flips": ([MIXED], tileset("")),
     "margin and spacing": ([layer("123")], tileset("", 'margin="1" spacing="2"')),
     "tile offset": ([MIXED], tileset('<tileoffset x="3" y="-5"/>')),
+    "layer x and y": ([layer("1234 5678", attributes='x="-1" y="2"')], tileset("")),
     "tall tiles": ([layer(".. .. 11 1x", gids={"x": 1 | maps.FLIP_DIAGONAL})], TALL),
     "opacity and tint": (
         [MIXED, layer("8765", attributes='opacity="0.4" tintcolor="#ff8040"')],
@@ -79,11 +86,95 @@ def assert_as_tiled_draws_it(path, folder, oracle=None):
     assert np.abs(ours - theirs).max() <= 4
 
 
+@pytest.mark.parametrize("room", [0, bitmaps.HELD_PIXELS], ids=["compressed", "held"])
 @pytest.mark.parametrize("name", SCENES)
-def test_render_matches_tmxrasterizer(tmp_path, name):
+def test_render_matches_tmxrasterizer(tmp_path, monkeypatch, name, room):
+    monkeypatch.setattr(bitmaps, "HELD_PIXELS", room)
     maps.write_image(tmp_path / "tall.png", (24, 40), seed=1)
     parts, tiles = SCENES[name]
     assert_as_tiled_draws_it(write_map(tmp_path, *parts, tiles=tiles), tmp_path)
+
+
+def write_png(path, depth, colour_type, keyed):
+    """Write noise of 64 x 32 in a form that Pillow cannot. If `keyed`, one colour is clear."""
+
+    def chunk(name, data):
+        body = name + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
+
+    channels = {0: 1, 2: 3, 4: 2, 6: 4}[colour_type]
+    samples = np.random.default_rng(0).integers(0, 1 << depth, (32, 64, channels))
+    samples[:8] = samples[0, 0] = np.maximum(samples[0, 0], 1)
+    bits = samples[..., None] >> np.arange(depth)[::-1] & 1
+    rows = np.packbits(bits.reshape(32, -1), axis=1)
+    path.write_bytes(
+        b"\x89PNG\r\n\x1a\n"
+        + chunk(b"IHDR", struct.pack(">IIBBBBB", 64, 32, depth, colour_type, 0, 0, 0))
+        + chunk(b"tRNS", samples[0, 0].astype(">u2").tobytes()) * keyed
+        + chunk(b"IDAT", zlib.compress(np.pad(rows, ((0, 0), (1, 0))).tobytes()))
+        + chunk(b"IEND", b"")
+    )
+
+
+@pytest.mark.parametrize(
+    ("depth", "colour_type", "keyed"),
+    [
+        *((depth, 0, keyed) for depth in (1, 2, 4, 8, 16) for keyed in (False, True)),
+        (8, 2, True),
+        *((depth, colour_type, False) for depth in (8, 16) for colour_type in (2, 4, 6)),
+    ],
+)
+def test_a_png_of_any_depth_is_drawn_as_tiled_draws_it(tmp_path, depth, colour_type, keyed):
+    write_png(tmp_path / "tiles.png", depth, colour_type, keyed)
+    assert_as_tiled_draws_it(write_map(tmp_path, layer("1234 5678")), tmp_path)
+
+
+def test_a_16_bit_pngs_clear_colour_is_clear(tmp_path):
+    # Tiled 1.8 garbles this form, so it cannot be the judge.
+    write_png(tmp_path / "tiles.png", 16, 2, True)
+    image = render(load_level(write_map(tmp_path, layer("1234 5678"), size=(4, 2))))
+    assert np.asarray(image)[..., 3].mean(axis=1).tolist() == [0] * 8 + [255] * 24
+
+
+def test_images_past_the_stores_room_are_not_held_and_look_the_same(tmp_path, monkeypatch):
+    for number in range(4):
+        maps.write_image(tmp_path / f"{number}.png", (300, 280), seed=number)
+    layers = [
+        f'<imagelayer offsetx="{-90 * n}" repeatx="1"><image source="{n}.png"/></imagelayer>'
+        for n in range(4)
+    ]
+    level = load_level(write_map(tmp_path, *layers, size=(30, 20)))
+    expected = render(level)
+    monkeypatch.setattr(bitmaps, "HELD_PIXELS", 100_000)
+    monkeypatch.setattr(bitmaps, "_PACKED_BYTES", 1000)
+    art = Scene(World(level)).scenery.art
+    kept = [art.picture(each.picture) for each in source_of(level).document.layers]
+    assert [isinstance(each, Image.Image) for each in kept] == [True, False, False, False]
+    assert render(level) == expected
+
+
+def test_a_layers_fraction_of_a_pixel_is_rounded_with_its_parallax(tmp_path):
+    maps.write_image(tmp_path / "tall.png", (24, 40))
+
+    def pictures(origin, offset):
+        backdrop = image_layer(f'offsety="{offset}" parallaxy="0.3"')
+        path = write_map(tmp_path, backdrop, attributes=f'parallaxoriginy="{origin}"')
+        scene = Scene(World(load_level(path)))
+        return [scene.picture((0, top, 80, top + 64)) for top in range(10)]
+
+    assert pictures(0, -8.4) == pictures(12, 0) != pictures(0, -8)
+
+
+def test_our_maps_leave_the_parallax_origin_at_zero_as_tileds_versions_disagree_on_it():
+    paths = [*LEVELS.rglob("*.tmx"), *TEMPLATE.rglob("*.tmx")]
+    assert {"parallaxorigin" in each.read_text() for each in paths} == {False}
+
+
+def test_an_overview_shows_a_backdrop_as_high_as_it_is_in_play(tmp_path):
+    maps.write_image(tmp_path / "tall.png", (24, 40))
+    world = World(load_level(write_map(tmp_path, image_layer('offsety="-20" parallaxy="0"'))))
+    in_play = Scene(world).picture((0, 0, 160, 64))
+    assert _Overview(world).image.tobytes() == in_play.convert("RGB").tobytes()
 
 
 @pytest.mark.parametrize("path", sorted(LEVELS.glob("*.tmx")), ids=lambda path: path.stem)
