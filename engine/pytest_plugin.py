@@ -88,7 +88,8 @@ def pytest_runtest_makereport() -> Generator[None, pytest.TestReport, pytest.Tes
     return report
 
 
-def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+# The annotation is quoted because pytest has that name only from 8.4.
+def pytest_terminal_summary(terminalreporter: "pytest.TerminalReporter") -> None:
     reports = terminalreporter.stats.get("passed", [])
     updates = [text for each in reports for name, text in each.user_properties if name == _UPDATED]
     if updates:
