@@ -75,7 +75,8 @@ def install(extra: str) -> None:
     version = hashlib.sha256(text.encode()).hexdigest()
     settings = tomllib.loads(text)
     project = settings["project"]
-    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check")
+    # An older release with a wheel for this machine is better than a newer one to be compiled.
+    pip = (PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--prefer-binary")
     if not is_noted("game", version):
         say("installing arcade, pytmx and the other dependencies")
         run("install them", *pip, *settings["build-system"]["requires"], *project["dependencies"])
