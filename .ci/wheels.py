@@ -6,6 +6,7 @@ import tempfile
 import tomllib
 import zipfile
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from email import message_from_bytes
 from pathlib import Path
 
@@ -21,6 +22,7 @@ PLATFORMS = [
     ("Linux", "x86_64", _LINUX),
     ("Linux", "aarch64", _LINUX),
     ("Windows", "AMD64", ["win_{}"]),
+    ("Windows", "ARM64", ["win_{}"]),
     ("Darwin", "x86_64", ["macosx_13_0_{}"]),
     ("Darwin", "arm64", ["macosx_13_0_{}"]),
 ]
@@ -75,9 +77,10 @@ def fault(python: str, system: str, machine: str, tags: list[str]) -> str | None
 
 def main() -> int:
     status = 0
-    for python in PYTHONS:
-        for system, machine, tags in PLATFORMS:
-            complaint = fault(python, system, machine, tags)
+    targets = [(python, *platform) for python in PYTHONS for platform in PLATFORMS]
+    with ThreadPoolExecutor(2) as pool:
+        complaints = pool.map(lambda target: fault(*target), targets)
+        for (python, system, machine, _), complaint in zip(targets, complaints, strict=True):
             print(f"Python {python} on {system} {machine}: {complaint or 'ok'}", flush=True)
             status |= complaint is not None
     return status
