@@ -2,8 +2,10 @@
 
 import math
 
+from engine.game.entity import Entity
 from engine.game.shapes import Box
 from engine.game.world import World
+from engine.physics.units import sign
 from engine.view.gather import drawn_at
 
 _TILES_HIGH = 15
@@ -13,6 +15,8 @@ _TURN_RATE = 0.04
 _RISE_RATE = 0.08
 _SLACK = 0.22
 """The share of the view's height by which the player may leave its middle."""
+_HEADING_TICKS = 30
+"""A player who moved a pixel this recently counts as still moving that way."""
 
 
 def zoom_for(world: World, width: int, height: int) -> float:
@@ -28,12 +32,27 @@ def zoom_for(world: World, width: int, height: int) -> float:
 
 
 class Camera:
+    """Moves so that neither the player nor the scenery hops back and forth on the screen.
+
+    A player who moves 0.8 px a tick does so in steps of 0 and 1. A camera that kept its own pace
+    would be now ahead of them and now behind, so this one steps when they do.
+    """
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._lead = self._old_lead = 0.0
-        self._y = self._old_y = self._aim()
+        self._y = self._last_aim = self._aim()
+        self._owed = 0.0
+        """The fraction of a pixel that it has yet to catch up."""
+        self._was_on_ground = True
+        self._heading = 0
+        """Ticks for which the player still counts as moving: above 0 for down, below for up."""
+        self._share = 0.0
+        """How much of the player's latest step it took with them, from 0 to 1."""
+        self._extra = 0
+        """The pixels that it moved besides."""
 
-    def _aim(self) -> float:
+    def _aim(self) -> int:
         player = self._world.player
         if player is None:
             return 0
@@ -42,17 +61,41 @@ class Camera:
     def follow(self, view_height: int) -> None:
         """Call this after each tick."""
         player = self._world.player
-        self._old_lead, self._old_y = self._lead, self._y
+        self._old_lead, self._share, self._extra = self._lead, 0, 0
         if player is None or not player.alive:
             return
         if player.vx:
             ahead = math.copysign(_LOOK_AHEAD * self._world.level.tile_width, player.vx)
             self._lead += (ahead - self._lead) * _TURN_RATE
-        aim, slack = self._aim(), _SLACK * view_height
-        # A jump leaves the view where it is; landing higher or lower moves it.
+        self._follow_height(player, int(_SLACK * view_height))
+
+    def _follow_height(self, player: Entity, slack: int) -> None:
+        aim = self._aim()
+        step, self._last_aim = aim - self._last_aim, aim
+        standing = player.on_ground and self._was_on_ground
+        if player.on_ground != self._was_on_ground:
+            self._heading = 0
+        elif step:
+            self._heading = _HEADING_TICKS * sign(step)
+        else:
+            self._heading -= sign(self._heading)
+        self._was_on_ground = player.on_ground
+
+        # Lifts and slopes take the view along. A jump leaves it; landing higher or lower moves it.
+        move = step if standing else 0
         if player.on_ground or not player.vx or aim > self._y:
-            self._y += (aim - self._y) * (_RISE_RATE if player.on_ground else _RISE_RATE / 4)
-        self._y = min(max(self._y, aim - slack), aim + slack)
+            rate = _RISE_RATE if player.on_ground else _RISE_RATE / 4
+            self._owed, pixels = math.modf(self._owed + (aim - self._y - move) * rate)
+            move += int(pixels)
+        if standing and move * self._heading < 0:
+            move = 0  # The ground is bringing the player to the middle anyway.
+        elif not standing and move * self._heading > 0:
+            move = _part_of(move, step)
+        move = min(max(move, aim - slack - self._y), aim + slack - self._y)
+
+        self._y += move
+        shared = _part_of(move, step)
+        self._share, self._extra = shared / (step or 1), move - shared
 
     def view(self, width: int, height: int, lag: float = 0) -> Box:
         """Return the box of the map to show, `lag` of a tick behind the latest."""
@@ -61,13 +104,19 @@ class Camera:
         if player is not None:
             # The player's own pixel plus a whole offset, so that the sprite does not shimmer.
             lead = self._lead + (self._old_lead - self._lead) * lag
-            x = drawn_at(player._body, round(256 * lag))[0] + player.width // 2 + round(lead)
-            y = round(self._y + (self._old_y - self._y) * lag)
+            drawn_x, drawn_y = drawn_at(player._body, round(256 * lag))
+            x = drawn_x + player.width // 2 + round(lead)
+            y = self._y + round(int(drawn_y - player.y) * self._share) - round(self._extra * lag)
         left = _within(x - width // 2, width, level.left, level.width)
         top = _within(y - height // 2, height, level.top, level.height)
         if player is not None and height > level.height:
             top = level.top + level.height - height  # The top is open, and the bottom is not.
         return left, top, left + width, top + height
+
+
+def _part_of(move: int, step: int) -> int:
+    """Return as much of a move as lies within a step."""
+    return min(max(move, min(step, 0)), max(step, 0))
 
 
 def _within(start: int, size: int, low: int, extent: int) -> int:
