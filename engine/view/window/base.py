@@ -36,6 +36,10 @@ class SceneView(arcade.View):
         """The world on show. A restart or a reload makes a new one."""
         return self._stage.scene.world
 
+    def on_resize(self, width: int, height: int) -> bool:
+        """Keep a window with no area from arcade's own handler, which divides by its size."""
+        return width < 1 or height < 1
+
     def _show(self, scene: Scene) -> None:
         self._stage = Stage(self.window, self._quads, scene)
         self._effects = Effects()

@@ -2,12 +2,14 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import arcade
 
 SIZE = (1280, 720)
+_MOST_OF_SCREEN = 0.85
+"""The rest is for a title bar and the desktop's own bars."""
 _FASTEST_DISPLAY = 240
 
 
@@ -20,10 +22,7 @@ def open_window(title: str) -> "arcade.Window":
     if unix and not os.environ.get("DISPLAY") and not os.environ.get("ARCADE_HEADLESS"):
         raise NoDisplayError("there is no display")
     try:
-        import arcade
-
-        # Antialiasing has nothing to smooth here, and slows software rendering two or three times.
-        window = arcade.Window(*SIZE, title, resizable=True, antialiasing=False, vsync=True)
+        window = _new_window(title)
     except Exception as error:  # Each missing library and driver has an exception of its own.
         cause = next(iter(str(error).splitlines()), type(error).__name__)
         raise NoDisplayError(f"no OpenGL window can be opened ({cause})") from None
@@ -31,6 +30,49 @@ def open_window(title: str) -> "arcade.Window":
     window.set_update_rate(frame)
     window.set_draw_rate(frame)
     return window
+
+
+def size_for(screen_width: int, screen_height: int, scale: float) -> tuple[int, int]:
+    """Return SIZE, enlarged by the display's scaling in thirds, as far as that fits the screen.
+
+    With each third, a map of 16 px tiles is drawn one screen pixel larger.
+    """
+    room = min(screen_width / SIZE[0], screen_height / SIZE[1])
+    thirds = max(int(3 * min(scale, _MOST_OF_SCREEN * room)), 3 if room >= 1 else 2)
+    return min(SIZE[0] * thirds // 3, screen_width), min(SIZE[1] * thirds // 3, screen_height)
+
+
+def _new_window(title: str) -> "arcade.Window":
+    import arcade
+    import pyglet
+
+    screen = pyglet.display.get_display().get_default_screen()
+    scale = 1.0
+    options: dict[str, Any] = {}
+    # arcade stretches a window by the display's scaling, which blurs pixels unless that is whole,
+    # as it is on macOS. Elsewhere the window is measured in the screen's own pixels.
+    if sys.platform != "darwin" and not arcade.headless:
+        scale = screen.get_scale()
+        if arcade.__version__.startswith("3."):
+            pyglet.options.dpi_scaling = "real"
+        else:
+            options = {"pixel_perfect": True}
+    size = size_for(screen.width, screen.height, scale)
+    # Antialiasing has nothing to smooth here, and slows software rendering two or three times.
+    return arcade.Window(*size, title, resizable=True, antialiasing=False, vsync=True, **options)
+
+
+def pixel_size(window: "arcade.Window") -> tuple[int, int]:
+    """Return the screen pixels that are drawn on, and at least one each way.
+
+    Under a scaling that is not whole, arcade's viewport can be a pixel short of the window.
+    """
+    ratio = window.get_pixel_ratio()
+    width, height = window.get_framebuffer_size()
+    return (
+        max(min(int(window.width * ratio), width), 1),
+        max(min(int(window.height * ratio), height), 1),
+    )
 
 
 def _refresh_rate(window: "arcade.Window") -> float:

@@ -125,7 +125,7 @@ class Pen:
 
     def box(self, text: str, bottom: int, edge: Colour = PAPER) -> None:
         """Draw wrapped text on a panel, in the middle of the window's width."""
-        wrap = min(self.width - 40, 320)
+        wrap = min(max(self.width - 40, 40), 320)
         # A path, or a script written without spaces, has to be given places to break.
         limit = wrap // (6 if text.isascii() else 9)
         text = re.sub(rf"(\S{{{limit}}})(?=\S)", "\\1\n", text)

@@ -10,6 +10,7 @@ from PIL import Image
 
 from engine.tiled.attributes import Colour
 from engine.tiled.document import WHITE
+from engine.view.window.display import pixel_size
 
 Rect = tuple[float, float, float, float]
 """x, y, width and height."""
@@ -72,7 +73,7 @@ class Quads:
 
     def zoom(self, zoom: float) -> None:
         """Set how many of the window's pixels make one of what is drawn next."""
-        width, height = self._window.get_framebuffer_size()
+        width, height = pixel_size(self._window)
         self._program["scale"] = (2 * zoom / width, -2 * zoom / height)
         self._filter = gl.NEAREST if zoom >= 1 else gl.LINEAR
 

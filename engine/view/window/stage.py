@@ -13,6 +13,7 @@ from engine.view.camera import zoom_for
 from engine.view.collision import CollisionPainter
 from engine.view.scene import Scene
 from engine.view.scenery import Plane
+from engine.view.window.display import pixel_size
 from engine.view.window.quads import Quads
 
 _CHUNK = 256
@@ -40,12 +41,12 @@ class Stage:
 
     @property
     def zoom(self) -> float:
-        return zoom_for(self.scene.world, *self._window.get_framebuffer_size())
+        return zoom_for(self.scene.world, *pixel_size(self._window))
 
     @property
     def size(self) -> tuple[int, int]:
         """How many of the map's pixels fit in the window."""
-        width, height = self._window.get_framebuffer_size()
+        width, height = pixel_size(self._window)
         return max(int(-(-width // self.zoom)), 1), max(int(-(-height // self.zoom)), 1)
 
     def draw(self, view: Box, lag: float = 0) -> None:
