@@ -16,6 +16,7 @@ from engine.view.session import Session
 from engine.view.window.controls import Controls
 from engine.view.window.game import GameView
 from engine.view.window.hud import clock_text
+from engine.view.window.keyboard import label_of
 from engine.view.window.menu import Choice, Menu
 from engine.view.window.options import Options
 from engine.view.window.pen import GOLD
@@ -23,7 +24,7 @@ from engine.view.window.pen import GOLD
 _CURTAIN_TICKS = 45
 """How long the world runs on after an ending, before the menu."""
 _BANNER_TICKS = 150
-_HELP = "Arrows or WASD to move, Space to jump, X to talk or shoot"
+_HELP = "Arrows or {}{}{}{} to move, Space to jump, {} to talk or shoot"
 
 
 class Shell(GameView):
@@ -37,7 +38,7 @@ class Shell(GameView):
     ) -> None:
         """With a game and its stages it opens on the title screen, and else in play."""
         self._saves = Saves()
-        super().__init__(session, Controls(self._saves.keys()), self._on_world_event)
+        super().__init__(session, Controls(self._saves), self._on_world_event)
         self._rules_for = rules_for
         self._game = game
         self._stages = stages or []
@@ -144,7 +145,8 @@ class Shell(GameView):
             Choice("Options", partial(self._options.open, self._title)),
             Choice("Quit", arcade.exit),
         ]
-        self._open(Menu(self._game.title, choices, note=_HELP, is_title=True))
+        note = _HELP.format(*map(label_of, "WASDX"))
+        self._open(Menu(self._game.title, choices, note=note, is_title=True))
 
     def _levels(self) -> None:
         choices = []
