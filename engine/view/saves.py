@@ -13,7 +13,13 @@ from engine.project.places import write_atomically
 
 FORMAT = 1
 
-_SHAPE: dict[str, type] = {"muted": bool, "fullscreen": bool, "keys": dict, "best_ticks": dict}
+_SHAPE: dict[str, type] = {
+    "muted": bool,
+    "fullscreen": bool,
+    "keys": dict,
+    "keys_by_symbol": dict,
+    "best_ticks": dict,
+}
 
 
 def user_folder() -> Path:
@@ -36,6 +42,16 @@ class Saves:
 
     def keys(self) -> dict[str, list[str]]:
         return dict(self._data.get("keys", {}))
+
+    def keys_by_symbol(self) -> dict[str, list[str]] | None:
+        """Which of each action's keys name a symbol and not a place, if the save says."""
+        keys: dict[str, list[str]] | None = self._data.get("keys_by_symbol")
+        return keys
+
+    def set_keys(self, keys: dict[str, list[str]], by_symbol: dict[str, list[str]]) -> None:
+        self._refresh()
+        self._data.update(keys=keys, keys_by_symbol=by_symbol)
+        self._write()
 
     def best_ticks(self, level: str) -> int | None:
         ticks: int | None = self._data.get("best_ticks", {}).get(level)
@@ -106,6 +122,7 @@ def _is_sound(data: dict[str, Any]) -> bool:
         and all(type(ticks) is int and ticks > 0 for ticks in data.get("best_ticks", {}).values())
         and all(
             isinstance(names, list) and all(isinstance(name, str) for name in names)
-            for names in data.get("keys", {}).values()
+            for field in ("keys", "keys_by_symbol")
+            for names in data.get(field, {}).values()
         )
     )

@@ -2,16 +2,17 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 import pytest
 
 from tests.conftest import missing
 
 
-@pytest.fixture(scope="session")
-def display():
+@contextmanager
+def virtual_screen(size):
     """Start a virtual screen, so that no test presses keys on the real one."""
-    for program in ("Xvfb", "xdotool"):
+    for program in ("Xvfb", "xdotool", "setxkbmap", "xprop"):
         if shutil.which(program) is None:
             missing(f"window tests need {program}")
     command = [
@@ -20,7 +21,7 @@ def display():
         "1",
         "-screen",
         "0",
-        "1280x720x24",
+        f"{size}x24",
         "-nolisten",
         "tcp",
         "-noreset",
@@ -38,6 +39,21 @@ def display():
             yield name
         finally:
             server.terminate()
+
+
+@pytest.fixture(scope="session")
+def display():
+    with virtual_screen("1280x720") as name:
+        yield name
+
+
+@pytest.fixture
+def full_hd_at_150_percent(on_screen, monkeypatch):
+    with virtual_screen("1920x1080") as name:
+        monkeypatch.setenv("DISPLAY", name)
+        setting = ["RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", "Xft.dpi: 144"]
+        subprocess.run(["xprop", "-root", "-f", *setting], check=True)
+        yield name
 
 
 @pytest.fixture

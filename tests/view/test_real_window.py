@@ -95,3 +95,18 @@ def test_the_title_screen_leads_into_play_and_settings_and_runs_are_saved(displa
         keys("key", "m", "key", "F2")
         wait_for(lambda: list(tmp_path.glob("user/replays/meadow-*.replay")))
     assert json.loads((tmp_path / "user" / "save.json").read_text())["muted"]
+
+
+def test_at_150_percent_the_window_fits_the_screen_and_survives_being_flattened(
+    full_hd_at_150_percent, tmp_path
+):
+    display, path = full_hd_at_150_percent, write_level(tmp_path)
+    with running(display, "play", path) as game:
+        rows, columns = np.asarray(ImageGrab.grab(xdisplay=display)).any(axis=2).nonzero()
+        assert (np.ptp(columns) + 1, np.ptp(rows) + 1) == (1280, 720)
+        hearts = count(display, HEART)
+        keys("search", "--name", "Tilestep", "windowsize", "--sync", "1280", "1")
+        wait_for(lambda: not count(display, HEART))
+        keys("search", "--name", "Tilestep", "windowsize", "--sync", "1280", "720")
+        wait_for(lambda: game.poll() is not None or count(display, HEART) == hearts)
+        assert game.poll() is None

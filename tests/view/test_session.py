@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from engine import Button, load_replay, platformer_rules
+from engine import Button, World, load_level, load_replay, platformer_rules
 from engine.view.clock import Clock
 from engine.view.saves import Saves
 from engine.view.session import Session
@@ -11,17 +11,32 @@ from tests.support import maps
 from tests.support.maps import replace_in, write_level
 
 
-def test_the_same_buttons_give_the_same_ticks_at_any_frame_rate(tmp_path):
-    path, runs = write_level(tmp_path), []
-    for rate in (10, 60, 144):
-        session, clock, digests = Session(path, platformer_rules()), Clock(), []
-        for _ in range(2 * rate):
-            for _ in range(clock.ticks_in(1 / rate)):
-                session.step(Button.RIGHT | Button.JUMP * (session.world.tick % 50 > 9))
-                digests.append(session.world.digest())
-        runs.append(digests)
-    assert len(runs[0]) == 120
-    assert runs[0] == runs[1] == runs[2]
+@pytest.mark.parametrize(
+    "frames",
+    [[1 / 10] * 5, [1 / 60] * 30, [1 / 144] * 72, [0.003, 0.2, 0, 0.047, 0.001, 0.249]],
+    ids=["10 Hz", "60 Hz", "144 Hz", "uneven"],
+)
+def test_buttons_held_for_half_a_second_last_30_ticks_at_any_frame_rate(tmp_path, frames):
+    path, held = write_level(tmp_path), [Button.RIGHT, Button.JUMP, Button.LEFT, Button.DOWN]
+    session, clock, now = Session(path, platformer_rules()), Clock(), 0
+    for buttons in held:
+        for seconds in frames:
+            for _ in range(clock.ticks_in(seconds)):
+                session.step(buttons)
+            now += seconds
+            # What is drawn is always exactly one tick behind the time.
+            assert session.world.tick - clock.lag == pytest.approx(60 * now - 1, abs=1e-5)
+
+    expected, world = [each for each in held for _ in range(30)], World(load_level(path))
+    for buttons in expected:
+        world.step(buttons)
+    assert session.save_run(tmp_path / "run.replay").inputs == expected
+    assert session.world.digest() == world.digest()
+
+
+def test_after_a_stall_the_game_catches_up_by_a_quarter_of_a_second_at_most():
+    clock = Clock()
+    assert [clock.ticks_in(seconds) for seconds in (0.25, 5, 1 / 60)] == [15, 15, 1]
 
 
 @pytest.fixture
@@ -95,7 +110,14 @@ def test_a_format_1_save_opens_whole_and_keeps_only_best_times(save_file):
 
 
 @pytest.mark.parametrize(
-    "damage", ["", '{"format": 1, "mu', "[]", '{"format": 1, "best_ticks": {"a": "b"}}']
+    "damage",
+    [
+        "",
+        '{"format": 1, "mu',
+        "[]",
+        '{"format": 1, "best_ticks": {"a": "b"}}',
+        '{"format": 1, "keys_by_symbol": {"jump": 1}}',
+    ],
 )
 def test_a_damaged_save_is_set_aside(save_file, damage):
     save_file.write_text(damage)

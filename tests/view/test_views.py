@@ -1,19 +1,30 @@
 """The views in a window of this process, driven a frame at a time."""
 
+import json
 import os
+import subprocess
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from engine import Button, World, game_view, load_level, load_rules, platformer_rules
+from engine import (
+    Button,
+    World,
+    game_view,
+    level_from_text,
+    load_level,
+    load_rules,
+    platformer_rules,
+)
 from engine.project.config import find_project
 from engine.project.places import LEVELS
 from engine.replay.timeline import Timeline
 from engine.view.campaign import stages_of
 from engine.view.saves import Saves
 from engine.view.session import Session
-from engine.view.window.display import open_window
+from engine.view.window.display import open_window, size_for
+from tests.conftest import ROOT
 from tests.support.maps import thing, write_level
 
 pytestmark = pytest.mark.usefixtures("on_screen")
@@ -86,13 +97,91 @@ def test_the_overlay_shows_only_the_cells_around_the_player(window, tmp_path):
     assert (picture(view) != plain).any()
 
 
-def test_a_gamepad_moves_and_jumps(window, tmp_path):
+@pytest.mark.parametrize("rate", [10, 60, 144])
+def test_keys_reach_the_same_ticks_at_any_frame_rate_and_a_tap_is_not_lost(window, tmp_path, rate):
+    from pyglet.window import key
+
     view = game_view(write_level(tmp_path))
-    buttons = dict.fromkeys(["x", "b", "rightshoulder", "leftshoulder", "back", "start"], False)
-    pad = SimpleNamespace(a=True, leftx=0.9, lefty=0.1, dpad=SimpleNamespace(x=0, y=1), **buttons)
-    view._controls.gamepads.append(pad)
-    view.on_update(1 / 60)
-    assert view.world.buttons == Button.RIGHT | Button.UP | Button.JUMP
+    for symbol, is_tap in ((key.RIGHT, False), (key.SPACE, True), (key.LEFT, False)):
+        view.on_key_press(symbol, 0)
+        for _ in range(rate // 2):
+            if is_tap:
+                view.on_key_release(symbol, 0)
+            view.on_update(1 / rate)
+        view.on_key_release(symbol, 0)
+    expected = [Button.RIGHT] * 30 + [Button.JUMP] + [0] * 29 + [Button.LEFT] * 30
+    assert list(view._session.timeline.inputs) == expected
+
+
+@pytest.mark.parametrize("kind", ["generic", "xinput"])
+def test_a_gamepad_moves_climbs_and_jumps(window, tmp_path, kind):
+    from pyglet.input import base, controller
+    from pyglet.math import Vec2
+
+    axes = [base.AbsoluteAxis(name, -100, 100) for name in ("x", "y")]
+    button = base.Button("a")
+    device = SimpleNamespace(get_controls=lambda: [*axes, button], open=lambda *arguments: None)
+    relations = {"a": ("button", 0), "leftx": ("axis", 0), "lefty": ("axis", 1)}
+    pad = base.Controller(device, {k: controller.Relation(*v) for k, v in relations.items()})
+    view = game_view(write_level(tmp_path))
+    view._controls.gamepads.on_connect(pad)
+
+    def push(x, up):
+        if kind == "xinput" and "on_stick_motion" in pad.event_types:
+            # As pyglet 2's XInputController does, which can be imported only on Windows.
+            pad.leftx, pad.lefty = x, up
+            pad.dispatch_event("on_stick_motion", pad, "leftstick", Vec2(x, up))
+        else:
+            axes[0].value, axes[1].value = 100 * x, -100 * up
+        view.on_update(1 / 60)
+        return view.world.buttons
+
+    assert [push(0.9, 0.1), push(0, 1), push(-1, -1)] == [
+        Button.RIGHT,
+        Button.UP,
+        Button.LEFT | Button.DOWN,
+    ]
+    button.value, pad.dpad = True, Vec2(0, 1)
+    assert push(0, 0) == Button.UP | Button.JUMP
+    push(1, 0)
+    view._controls.gamepads.on_disconnect(pad)
+    assert push(-1, 0) == 0
+
+
+@pytest.mark.parametrize("size", [(1280, 0), (0, 720), (0, 0), (1, 1), (40, 720), (45, 30)])
+def test_a_window_with_little_or_no_area_plays_on(window, tmp_path, shell, size):
+    from engine.view.window.watch import WatchView
+
+    game = game_view(write_level(tmp_path, thing(1, "npc", 30, 48, text="Hello there")))
+    watch = WatchView(Timeline(World(load_level(write_level(tmp_path))), bytes(9)))
+    for view in (game, shell, watch):
+        window.show_view(view)
+        with pytest.MonkeyPatch.context() as patch:
+            # Windows reports such sizes. X11 has no window of less than a pixel.
+            patch.setattr(window, "get_size", lambda: size)
+            patch.setattr(window, "get_framebuffer_size", lambda: size)
+            window.dispatch_event("on_resize", *size)
+            window.dispatch_events()
+            press(view, "X", "F3")
+            view.on_draw()
+        window.dispatch_event("on_resize", *window.size)
+        window.dispatch_events()
+        assert len(np.unique(picture(view))) > 10
+    window.hide_view()
+    assert game.world.tick == 2
+
+
+def test_a_player_on_a_rising_lift_stays_on_the_same_screen_pixels(window):
+    art = " ".join(["....."] * 40 + ["..P..", ".MMM."] + ["....."] * 20)
+    view = game_view(level_from_text(art, {"M": {"path": [(0, 0), (0, -20)], "speed": 3}}))
+    press(view, "F1", frames=30)
+    start, lift_and_feet = view.world.player.y, []
+    for _ in range(24):
+        view.on_update(1 / 144)
+        lift_and_feet.append(picture(view)[440:520, 540:740])
+    assert start - view.world.player.y == 8
+    assert len(np.unique(lift_and_feet[0])) > 10
+    assert all((each == lift_and_feet[0]).all() for each in lift_and_feet)
 
 
 @pytest.fixture
@@ -147,3 +236,154 @@ def test_watching_pauses_steps_seeks_and_changes_speed(window, tmp_path):
         picture(view)
         ticks.append(view.world.tick)
     assert ticks == [10, 10, 11, 131, 130, 130, 300, 0]
+
+
+# Keys by the X server's numbers, named for what a US keyboard has there.
+CODES = {"1": 10, "Q": 24, "W": 25, "A": 38, "D": 40, "J": 44, "SHIFT": 50, "Z": 52, "X": 53}
+CODES |= {"M": 58, ".": 60, "RIGHT": 114}
+
+
+def run(*words):
+    subprocess.run([str(word) for word in words], check=True)
+
+
+@pytest.fixture
+def send(window):
+    """Return a function that has the X server press or release keys in the window."""
+
+    def send(how, *places):
+        run("xdotool", how, *(CODES[place] for place in places))
+        window.get_location()  # Its answer comes after the events.
+        window.dispatch_events()
+
+    window.activate()
+    window.get_location()
+    send("keyup", "SHIFT")  # The first key gives the server's keyboard xdotool's layout.
+    yield send
+    run("setxkbmap", "us")
+    send("keyup", *CODES)
+    window.hide_view()
+
+
+def actions_of(view, send, places):
+    view.window.show_view(view)
+    actions = []
+    for place in places:
+        send("keydown", place)
+        actions += view._controls.held() or {""}
+        send("keyup", place)
+    return actions
+
+
+@pytest.mark.parametrize("layout", ["us", "ru", "fr", "de", "gr", "us(dvorak)", "ru,us"])
+def test_the_default_keys_go_by_place(window, send, tmp_path, layout):
+    view = game_view(write_level(tmp_path))
+    run("setxkbmap", layout)
+    assert actions_of(view, send, "WADZXQM") == [
+        *("up", "left", "right", "jump", "action", "rewind", "mute")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("layout", "saved", "expected"),
+    [
+        ("us", None, {"J": "jump", "1": "dash", "A": "left"}),
+        ("ru", None, {"J": "jump", "1": "dash", "X": "action"}),
+        ("fr", None, {"J": "jump", "1": "dash", "A": "left", "W": "up"}),
+        ("fr", {"jump": ["A", "Z"], "left": ["LEFT"]}, {"Q": "jump", "Z": "jump"}),
+        ("fr", {"jump": ["Z"]}, {"W": "jump"}),
+        ("ru", {"action": ["user_key(2c)", "E"]}, {"J": "action"}),
+    ],
+)
+def test_keys_saved_as_symbols_keep_working_even_after_another_is_rebound(
+    window, send, tmp_path, layout, saved, expected
+):
+    from engine.view.window.keyboard import Key
+    from engine.view.window.shell import Shell
+
+    released = json.loads((ROOT / "tests/released/0c3ad8d/user/save.json").read_text())
+    (tmp_path / "user").mkdir()
+    Saves().path.write_text(json.dumps(released | {"keys": saved or released["keys"]}))
+    run("setxkbmap", layout)
+    for _ in range(2):
+        view = Shell(Session(write_level(tmp_path), platformer_rules()), load_rules)
+        assert actions_of(view, send, expected) == [*expected.values()]
+        view._controls.bindings.rebind("restart", Key("TAB", "TAB"))
+        view._controls.bindings.save(Saves())
+
+
+def test_a_rebound_key_keeps_its_place_and_is_shown_as_it_is_printed(shell, send):
+    from engine.view.window.bindings import Bindings
+    from engine.view.window.keyboard import Key
+
+    run("setxkbmap", "fr")
+    shell.window.show_view(shell)
+    press(shell, "DOWN", "DOWN", "ENTER", *["DOWN"] * 6, "ENTER")
+    send("key", "Q")
+    shown = {each.label: each.detail for each in shell._menu.choices}
+    assert [shown[each] for each in ("Jump", "Left", "Rewind")] == ["A, W", "Left, Q", "Backspace"]
+    assert Bindings(Saves()).action_of(Key(symbol="user_key(18)", place="Q")) == "jump"
+
+
+def test_watching_steps_by_place(window, send, tmp_path):
+    from engine.view.window.watch import WatchView
+
+    view = WatchView(Timeline(World(load_level(write_level(tmp_path))), bytes(9)))
+    window.show_view(view)
+    run("setxkbmap", "ru")
+    send("key", ".", ".", "M")
+    assert (view.world.tick, view._muted) == (2, True)
+
+
+def test_a_key_whose_symbol_changes_while_it_is_down_does_not_stick(window, send, tmp_path):
+    view = game_view(write_level(tmp_path))
+    window.show_view(view)
+    run("setxkbmap", "us(dvorak)")  # Z's place types ; and with Shift :
+    for _ in range(2):
+        send("keydown", "Z", "SHIFT")
+        assert view._controls.held() == {"jump", "dash"}
+        send("keyup", "Z", "SHIFT")
+        assert view._controls.held() == set()
+
+
+def test_a_key_released_in_another_window_works_at_its_next_press(window, send, tmp_path):
+    view = game_view(write_level(tmp_path))
+    window.show_view(view)
+    send("keydown", "RIGHT")
+    assert view._controls.held() == {"right"}
+    run("xdotool", "windowfocus", 0)  # No window at all.
+    send("keyup", "RIGHT")
+    assert view._controls.held() == set()
+    window.activate()
+    window.get_location()
+    assert actions_of(view, send, ["RIGHT"]) == ["right"]
+
+
+def test_windows_and_macos_are_asked_for_places_in_their_own_terms(window):
+    from pyglet.window import key
+
+    from engine.view.window.layouts import MacLayout, WindowsLayout
+
+    # AZERTY: scan codes to virtual keys, and virtual keys to what they type.
+    tables = {1: {16: ord("A"), 30: ord("Q"), 50: 0xBC, 40: 0xC0}, 2: {0xBC: ord(","), 0xC0: 249}}
+    windows = WindowsLayout(SimpleNamespace(MapVirtualKeyW=lambda n, how: tables[how].get(n, 0)))
+    symbols = (key.A, key.Q, key.COMMA, key.user_key(0xC0), key.LEFT)
+    assert [windows.place_of(each) for each in symbols] == ["Q", "A", "M", "APOSTROPHE", None]
+
+    event = SimpleNamespace(type=lambda: 10, keyCode=lambda: 7)
+    mac = MacLayout(SimpleNamespace(currentEvent=lambda: event))
+    assert [mac.place_of(each) for each in (None, key.Q, key.LEFT)] == ["X", "X", None]
+
+
+@pytest.mark.parametrize(
+    ("screen", "scale", "size"),
+    [
+        ((1920, 1080), 1, (1280, 720)),
+        ((1920, 1080), 1.5, (1280, 720)),
+        ((2560, 1440), 1.5, (1706, 960)),
+        ((3840, 2160), 2, (2560, 1440)),
+        ((1024, 600), 1, (853, 480)),
+    ],
+)
+def test_the_window_grows_with_the_scaling_only_as_far_as_fits(screen, scale, size):
+    assert size_for(*screen, scale) == size

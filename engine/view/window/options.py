@@ -6,7 +6,9 @@ from functools import partial
 import arcade
 
 from engine.view.saves import Saves
-from engine.view.window.controls import DEFAULT_KEYS, FIXED_KEYS, Controls, key_name
+from engine.view.window.bindings import DEFAULT_KEYS, FIXED_KEYS
+from engine.view.window.controls import Controls
+from engine.view.window.keyboard import key_of
 from engine.view.window.menu import Choice, Menu
 
 
@@ -16,7 +18,7 @@ class Options:
     ) -> None:
         self._window = window
         self._saves = saves
-        self._controls = controls
+        self._bindings = controls.bindings
         self._show = show
         self._menu = Menu("Options", [])
         self._rebinding: str | None = None
@@ -39,9 +41,10 @@ class Options:
         """Bind the key if one is being waited for, and say whether it was. Escape cancels."""
         if self._rebinding is None:
             return False
-        if key_name(symbol) not in FIXED_KEYS:
-            self._controls.rebind(self._rebinding, key_name(symbol))
-            self._saves.set("keys", self._controls.keys)
+        key = key_of(symbol)
+        if key.place and key.place not in FIXED_KEYS:
+            self._bindings.rebind(self._rebinding, key)
+            self._bindings.save(self._saves)
         self._ask_for(None)
         return True
 
@@ -50,8 +53,8 @@ class Options:
         self._fill()
 
     def _reset_keys(self) -> None:
-        self._controls.keys = {action: list(names) for action, names in DEFAULT_KEYS.items()}
-        self._saves.set("keys", {})
+        self._bindings.reset()
+        self._saves.set_keys({}, {})
         self._fill()
 
     def _fill(self) -> None:
@@ -62,9 +65,9 @@ class Options:
                 partial(self._ask_for, action),
                 "press a key"
                 if action == self._rebinding
-                else ", ".join(name.strip("_").title() for name in names),
+                else ", ".join(self._bindings.labels(action)),
             )
-            for action, names in self._controls.keys.items()
+            for action in DEFAULT_KEYS
         ]
         self._menu.choices = [
             Choice("Sound", partial(self.toggle, "muted"), "off" if flag("muted") else "on"),

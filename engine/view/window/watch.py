@@ -3,7 +3,6 @@
 from functools import partial
 
 import arcade
-from pyglet.window import key
 
 from engine.physics.units import TICKS_PER_SECOND
 from engine.replay.script import runs_of
@@ -11,18 +10,21 @@ from engine.replay.timeline import Timeline
 from engine.view.saves import Saves
 from engine.view.scene import Scene
 from engine.view.window.base import SceneView
+from engine.view.window.keyboard import Keyboard, label_of
 from engine.view.window.pen import GOLD, GREY, INK
 
 _SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
 _SEEK = 2 * TICKS_PER_SECOND
 _BAR = 26
-_HELP = "Space pause    , . step    Left Right seek    Up Down speed    F3 physics    M mute"
+_HELP = "Space pause    {} {} step    Left Right seek    Up Down speed    F3 physics    {} mute"
 
 
 class WatchView(SceneView):
     def __init__(self, timeline: Timeline) -> None:
         super().__init__(Scene(timeline.world))
         self._timeline = timeline
+        self._keyboard = Keyboard(self.window)
+        self._help = _HELP.format(*(label_of(place) for place in ("COMMA", "PERIOD", "M")))
         self._paused = False
         self._speed = _SPEEDS.index(1)
         self._muted = Saves().flag("muted")
@@ -34,35 +36,39 @@ class WatchView(SceneView):
         self._tick(partial(self._timeline.seek, tick))
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        tick = self.world.tick
+        place, tick = self._keyboard.press(symbol).place, self.world.tick
         seeks = {
-            key.LEFT: tick - _SEEK,
-            key.RIGHT: tick + _SEEK,
-            key.HOME: 0,
-            key.END: len(self._timeline.inputs),
+            "LEFT": tick - _SEEK,
+            "RIGHT": tick + _SEEK,
+            "HOME": 0,
+            "END": len(self._timeline.inputs),
         }
-        if symbol in seeks:
-            self._seek(seeks[symbol])
-        elif symbol in (key.COMMA, key.PERIOD):
+        if place in seeks:
+            self._seek(seeks[place])
+        elif place in ("COMMA", "PERIOD"):
             self._paused = True
-            self._seek(tick + (1 if symbol == key.PERIOD else -1))
-        elif symbol in (key.UP, key.DOWN):
-            self._speed = min(
-                max(self._speed + (1 if symbol == key.UP else -1), 0), len(_SPEEDS) - 1
-            )
-        elif symbol == key.SPACE:
+            self._seek(tick + (1 if place == "PERIOD" else -1))
+        elif place in ("UP", "DOWN"):
+            self._speed = min(max(self._speed + (1 if place == "UP" else -1), 0), len(_SPEEDS) - 1)
+        elif place == "SPACE":
             self._paused = not self._paused
-        elif symbol == key.F3:
+        elif place == "F3":
             self._debugging = not self._debugging
             self._seek(tick)
-        elif symbol == key.M:
+        elif place == "M":
             self._muted = not self._muted
-        elif symbol == key.ESCAPE:
+        elif place == "ESCAPE":
             arcade.exit()
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._keyboard.release(symbol)
+
+    def on_deactivate(self) -> None:
+        self._keyboard.release_all()
 
     def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
         if y < _BAR * self._pen.unit:
-            self._seek(round(len(self._timeline.inputs) * x / self.window.width))
+            self._seek(round(len(self._timeline.inputs) * x / max(self.window.width, 1)))
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         self.on_mouse_press(x, y, buttons, modifiers)
@@ -84,4 +90,4 @@ class WatchView(SceneView):
         state = "paused" if self._paused else f"x{_SPEEDS[self._speed]}"
         held = runs_of([world.buttons])[0].removeprefix("1")
         pen.text(f"tick {world.tick} of {total}    {state}   {held}", 6, top + 3)
-        pen.text(_HELP, 6, top + 14, GREY)
+        pen.text(self._help, 6, top + 14, GREY)
