@@ -9,6 +9,8 @@ from engine.physics.units import sign
 from engine.view.gather import drawn_at
 
 _TILES_HIGH = 15
+_LEAST_HEIGHT = 240
+"""A lower window shows less of the map. Zooming out further would paint a vast width."""
 _LOOK_AHEAD = 2.5
 """In tiles."""
 _TURN_RATE = 0.04
@@ -25,7 +27,7 @@ def zoom_for(world: World, width: int, height: int) -> float:
     if world.player is None:
         fit = min(width / level.width, height / level.height)
         return math.floor(fit) if fit >= 1 else 1 / min(math.ceil(1 / fit), 4)
-    ideal = height / (_TILES_HIGH * level.tile_height)
+    ideal = max(height, _LEAST_HEIGHT) / (_TILES_HIGH * level.tile_height)
     if ideal > 0.7:
         return max(math.ceil(ideal - 0.5), 1)
     return 1 / max(round(1 / ideal), 2)

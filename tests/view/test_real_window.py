@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
-from PIL import ImageGrab
+from PIL import Image, ImageGrab
 
 from engine import Button, load_replay
 from tests.support import maps
@@ -29,6 +29,10 @@ def wait_for(condition):
 
 def count(display, colour):
     return (np.asarray(ImageGrab.grab(xdisplay=display).convert("RGB")) == colour).all(axis=2).sum()
+
+
+def has_painted(display, width, height):
+    return ImageGrab.grab(xdisplay=display).getbbox() == (0, 0, width, height)
 
 
 def keys(*words):
@@ -102,11 +106,39 @@ def test_at_150_percent_the_window_fits_the_screen_and_survives_being_flattened(
 ):
     display, path = full_hd_at_150_percent, write_level(tmp_path)
     with running(display, "play", path) as game:
-        rows, columns = np.asarray(ImageGrab.grab(xdisplay=display)).any(axis=2).nonzero()
-        assert (np.ptp(columns) + 1, np.ptp(rows) + 1) == (1280, 720)
+        wait_for(lambda: has_painted(display, 1280, 720))
         hearts = count(display, HEART)
         keys("search", "--name", "Tilestep", "windowsize", "--sync", "1280", "1")
         wait_for(lambda: not count(display, HEART))
         keys("search", "--name", "Tilestep", "windowsize", "--sync", "1280", "720")
         wait_for(lambda: game.poll() is not None or count(display, HEART) == hearts)
         assert game.poll() is None
+
+
+def test_f11_leaves_full_screen_at_its_next_press(full_hd_at_150_percent, tmp_path):
+    display = full_hd_at_150_percent
+    with running(display, "play", write_level(tmp_path)):
+        wait_for(lambda: has_painted(display, 1280, 720))
+        keys("mousemove", "100", "100", "key", "--delay", "0", "F11")
+        wait_for(lambda: has_painted(display, 1920, 1080))
+        keys("key", "F11")
+        wait_for(lambda: has_painted(display, 1280, 720))
+
+
+def test_an_embedded_view_fills_a_window_that_arcade_has_stretched(
+    full_hd_at_150_percent, tmp_path
+):
+    program = f"""
+import arcade, engine
+window = arcade.Window(640, 480, antialiasing=False)
+view = engine.game_view({str(write_level(tmp_path))!r})
+window.show_view(view)
+for name in ("first.png", "second.png"):
+    view.on_draw()
+    arcade.get_image().save(name)
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
+    first, second = (np.asarray(Image.open(tmp_path / f"{n}.png")) for n in ("first", "second"))
+    assert (first == second).all()
+    rows, _ = (second[..., :3] == HEART).all(axis=2).nonzero()
+    assert (second.shape[:2], rows.min() < 40) == ((720, 960), True)

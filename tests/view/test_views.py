@@ -164,6 +164,7 @@ def test_a_window_with_little_or_no_area_plays_on(window, tmp_path, shell, size)
             window.dispatch_events()
             press(view, "X", "F3")
             view.on_draw()
+            assert max(view._stage.size) <= 1280
         window.dispatch_event("on_resize", *window.size)
         window.dispatch_events()
         assert len(np.unique(picture(view))) > 10

@@ -1,5 +1,7 @@
 """Opens the window, or says why it cannot."""
 
+import contextlib
+import io
 import os
 import sys
 from typing import TYPE_CHECKING, Any
@@ -43,7 +45,9 @@ def size_for(screen_width: int, screen_height: int, scale: float) -> tuple[int, 
 
 
 def _new_window(title: str) -> "arcade.Window":
-    import arcade
+    # arcade 4 prints a warning about hit boxes, which we do not use.
+    with contextlib.redirect_stdout(io.StringIO()):
+        import arcade
     import pyglet
 
     screen = pyglet.display.get_display().get_default_screen()

@@ -18,6 +18,7 @@ class Options:
     ) -> None:
         self._window = window
         self._saves = saves
+        self._controls = controls
         self._bindings = controls.bindings
         self._show = show
         self._menu = Menu("Options", [])
@@ -29,6 +30,9 @@ class Options:
         self._saves.set(flag, not self._saves.flag(flag))
         if flag == "fullscreen":
             self._window.set_fullscreen(self._saves.flag(flag))
+            # On X11 that makes a new window, and releases sent to the old one are lost. pyglet
+            # notes the press that brought us here only after we return.
+            arcade.schedule_once(lambda _: self._controls.release_all(), 0)
         self._fill()
 
     def open(self, back: Callable[[], object]) -> None:

@@ -2,8 +2,10 @@
 
 import re
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from typing import Any
 
 import arcade
 from arcade import gl
@@ -31,6 +33,21 @@ _LONGEST_TEXT = 2000
 def _load_fonts() -> None:
     arcade.load_font(bundled_font("Kenney/Kenney_Pixel.ttf"))
     arcade.load_font(font_for("")[1])
+
+
+@contextmanager
+def _viewport_kept(window: arcade.Window) -> Iterator[None]:
+    """In arcade 4, text sets the viewport to its camera's, forgetting the display's scaling."""
+    camera: Any = window.default_camera
+    if arcade.__version__.startswith("3.") or window.get_pixel_ratio() == 1:
+        yield
+        return
+    viewport, projection = camera.viewport, camera.projection
+    camera.viewport, camera.projection = None, projection
+    try:
+        yield
+    finally:
+        camera.viewport, camera.projection = viewport, projection
 
 
 class Pen:
@@ -121,7 +138,8 @@ class Pen:
             place = ((x + offset) * self.unit, self._window.height - top * self.unit)
             if label.position != place:
                 label.position = place
-            label.draw()
+            with _viewport_kept(self._window):
+                label.draw()
 
     def box(self, text: str, bottom: int, edge: Colour = PAPER) -> None:
         """Draw wrapped text on a panel, in the middle of the window's width."""
