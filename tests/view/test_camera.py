@@ -45,7 +45,8 @@ def test_a_player_on_a_lift_is_still_on_the_screen(tile, size, speed, end):
     corner, player = film(world, 1.2, size=size)
     assert np.ptp(corner, axis=0).any()
     assert np.ptp(player, axis=0).tolist() == [0, 0]
-    assert turns(corner[:, 0]) <= (speed == 23) >= turns(corner[:, 1])  # Where the lift turns.
+    lift_turns = 1 if speed == 23 else 0
+    assert max(turns(corner[:, 0]), turns(corner[:, 1])) == lift_turns
 
 
 @pytest.mark.parametrize("rise", [-15, 15])
