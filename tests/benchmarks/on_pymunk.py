@@ -12,6 +12,8 @@ import pymunk
 from tests.benchmarks import scenes
 from tests.benchmarks.scenes import BOX, TILE
 
+_IS_VERSION_7 = hasattr(pymunk.Space, "on_collision")
+"""arcade 3 brings pymunk 6. Beside arcade 4, the newest is installed."""
 _WALL, _MOVER, _SHOT = 1, 2, 4
 _SKIN = 0.01
 """Taken off each box, since pymunk counts boxes that only touch as a pair."""
@@ -94,7 +96,12 @@ def boxes(drifters=None, side=3200, pairs=None):
     def on_hit(arbiter, space, data):
         if pairs is not None:
             pairs.add(tuple(numbers[shape.body] for shape in arbiter.shapes))
+        if _IS_VERSION_7:
+            arbiter.process_collision = False
         return False
 
-    space.add_collision_handler(_SHOT, _MOVER).pre_solve = on_hit
+    if _IS_VERSION_7:
+        space.on_collision(_SHOT, _MOVER, pre_solve=on_hit)
+    else:
+        space.add_collision_handler(_SHOT, _MOVER).pre_solve = on_hit
     return _stepping(space)
