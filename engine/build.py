@@ -17,7 +17,7 @@ _HOT = {
     "kinds": "*",
     "game": "entity events harm inputs kind queries snapshot world",
     "replay": "observe",
-    "prove": "frontier keys moves search tidy",
+    "prove": "frontier keys moves playtest search tidy values",
     "view": "gather",
 }
 

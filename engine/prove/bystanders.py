@@ -7,9 +7,10 @@ from engine.kinds.platformer import World
 from engine.kinds.route import Route
 from engine.physics.cell import HAZARD, ZONE
 from engine.physics.units import MAX_COORDINATE, PIXEL
-from engine.prove.explain import Tile
+from engine.prove.clock import Clock
+from engine.prove.explain import Tile, tile_of
 
-_LANDING_TICKS = 60
+_LANDING_TICKS = 16
 _SAMPLE_TICKS = 4
 _LONGEST_PATROL = 20_000
 _EVERYWHERE = (-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
@@ -18,10 +19,12 @@ _EVERYWHERE = (-MAX_COORDINATE, -MAX_COORDINATE, MAX_COORDINATE, MAX_COORDINATE)
 class Bystanders:
     """Works out the box that each mover keeps within, from a world that it may use up."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, clock: Clock) -> None:
         assert world.player is not None
         feel = world._feel
         self._world = world
+        self._clock = clock
+        self._treads: dict[Entity, set[Tile]] = {}
         self._player = world.player
         self._haunts: dict[Entity, Box] = {}
         # A crate can take a walker elsewhere, and a platform might bring a crate.
@@ -55,6 +58,7 @@ class Bystanders:
         start = world.tick
         while headings and world.tick < start + _LONGEST_PATROL:
             for _ in range(_SAMPLE_TICKS):
+                self._clock.check()
                 world.step()
             for each, seen in list(headings.items()):
                 self._haunts[each] = _joined(self._haunts[each], _box_of(each))
@@ -62,6 +66,7 @@ class Bystanders:
                     seen.append(each.vx > 0)
                 if world.tick < start + _LANDING_TICKS:
                     continue
+                self._treads.setdefault(each, set()).add(tile_of(world, each))
                 if not each.on_ground or world.level._grid.covers(HAZARD | ZONE, *_box_of(each)):
                     self._lowly.discard(each)
                 if each._body.support is not None:
@@ -77,10 +82,15 @@ class Bystanders:
         return {
             each._body.order
             for each, haunt in self._haunts.items()
-            if each in self._lowly or not self._is_near(haunt, reached)
+            if self._is_outdone(each, reached) or not self._is_near(haunt, reached)
         }
 
+    def _is_outdone(self, walker: Entity, reached: set[Tile]) -> bool:
+        """Can the player jump from its ground? If not, even being hurt by it may be a way up."""
+        return walker in self._lowly and self._treads.get(walker, set()) <= reached
+
     def _is_near(self, haunt: Box, reached: set[Tile]) -> bool:
+        self._clock.check()
         # A reached tile is where the middle of the feet was.
         level, player = self._world.level, self._player
         left, top = level._tile_at(haunt[0] - player.width, haunt[1])

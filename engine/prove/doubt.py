@@ -1,25 +1,31 @@
 """The passes that may conclude that there is no route.
 
-A search merges near states, so it could miss a jump that works to the pixel. These passes give the
-player a little extra to make up for that. They leave out what moves and cannot help, which would
-otherwise keep them from ever running out of states.
+They try every input, and go on after a death. A search merges near states, so it could miss a jump
+that works to the pixel: the last pass gives the player a little extra to make up for that. They
+leave out what moves and cannot help, which would keep them from ever running out of states.
 """
 
 import copy
 
 from engine.game.level import Level
 from engine.game.rules import Rules
+from engine.game.world import ASKED_TICK
 from engine.kinds.platformer import World
 from engine.physics.feel import Feel
+from engine.physics.units import ONE
 from engine.prove.budget import Budget
 from engine.prove.bystanders import Bystanders
+from engine.prove.clock import Clock
 from engine.prove.explain import Tile
+from engine.prove.frontier import inputs_of
 from engine.prove.keys import Grain
 from engine.prove.search import Search
 
-_GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
+_GRAINS = (Grain(6, 2, 1, True, every_move=True), Grain(3, 4, 2, True, every_move=True))
+"""The first is for the player as tuned, as a stronger one can overshoot."""
 _EXTRA_SPEED_PERCENT = 3
 _ENDLESS_HEALTH = 1 << 30
+_ENEMIES = ("walker", "flyer", "turret")
 
 
 class Doubt:
@@ -29,35 +35,50 @@ class Doubt:
         """`reached` is where the player is known to get to, and may go on growing."""
         self._level, self._rules, self._seed, self._own_rules = level, rules, seed, own_rules
         self._reached = reached
-        self._tiles: set[Tile] = set()
         self._extra_pixels = max(level.tile_height // 8, 1)
         self._stage = 0
         self._search: Search | None = None
         self._bystanders: Bystanders | None = None
         self._left_out: set[int] = set()
-        self.is_open = True
+        self.tiles: set[Tile] = set()
+        """Where its passes have been."""
+        self.asked = 0
+        """Whether its passes allow for rules that read the tick or the buttons."""
+        # Such a floor adds a little height with each bounce, which merging would lose.
+        self.is_open = all(each.bounce <= ONE for each in level._grid.surfaces)
         self.is_certain = False
-        self.got_through = False
+        self.route: bytes | None = None
+        """Inputs that got through in its own world, and might in the real one."""
+        self.dying_may_help = False
+        """A pass got through by dying. From then on, it judges routes with no death."""
 
     def searches(self) -> list[Search]:
         return [self._search] if self._search else []
 
     def abandon(self) -> None:
-        self._search, self.is_open = None, False
+        self._search, self.is_open, self.is_certain = None, False, False
 
     def take_turn(self, budget: Budget) -> None:
         if not self.is_open:
             return
-        search = self._search = self._search or self._begin()
+        search = self._search = self._search or self._begin(budget.clock)
         budget.spend(search)
-        if search.finish is not None or search.impatient:
-            self.got_through = search.finish is not None
+        asked = search.world._asked
+        if search.finish is not None and search.finish_death is not None:
+            self._search, self.dying_may_help = None, True
+        elif search.finish is not None:
+            self.route = inputs_of(search.finish)
             self.abandon()
+        elif search.has_gaps or asked & ASKED_TICK:
+            self.abandon()
+        elif asked != self.asked:
+            # It began without knowing that a rule reads the buttons.
+            self._search, self._stage, self.asked = None, 0, asked
         elif search.is_exhausted():
             self._search = None
-            self._tiles |= search.tiles
+            self.tiles |= search.tiles
             # If the pass came near something that it had left out, it has to be run again.
-            self._stage += self._left_out <= self._harmless()
+            self._stage += self._left_out <= self._harmless(budget.clock)
             self.is_certain = self._stage == len(_GRAINS)
             self.is_open = not self.is_certain
 
@@ -69,23 +90,36 @@ class Doubt:
             f"jumps {self._extra_pixels} px higher and runs {_EXTRA_SPEED_PERCENT}% faster"
         )
 
-    def _harmless(self) -> set[int]:
+    def _harmless(self, clock: Clock) -> set[int]:
         if self._own_rules:
             return set()
-        self._bystanders = self._bystanders or Bystanders(self._generous_world())
-        return self._bystanders.given(self._reached | self._tiles)
+        self._bystanders = self._bystanders or Bystanders(self._generous_world(), clock)
+        return self._bystanders.given(self._reached | self.tiles)
 
-    def _begin(self) -> Search:
-        world = self._generous_world()
-        self._left_out = self._harmless()
+    def _begin(self, clock: Clock) -> Search:
+        generous = self._stage > 0
+        world = self._generous_world() if generous else World(self._level, self._rules, self._seed)
+        world._asked = self.asked
+        player = world.player
+        assert player is not None
+        # Enemies that are left out, or that meet endless health, could still be a way to die.
+        enemies = not self._own_rules and any(world.entities(kind) for kind in _ENEMIES)
+        self._left_out = self._harmless(clock)
         for entity in world.entities():
             if entity._body.order in self._left_out:
                 world.remove(entity)
-        # Counting health multiplies the states, so it is done only where a zone drains it.
-        drained = any(zone.heal < 0 for zone in self._level._grid.zones)
-        if world.player is not None and not (self._own_rules or drained):
-            world.player.state["health"] = _ENDLESS_HEALTH
-        return Search(world, _GRAINS[self._stage], self._own_rules, True)
+        if not self._own_rules:
+            # Counting health multiplies the states, so it is done only where a zone drains it.
+            if all(zone.heal >= 0 for zone in self._level._grid.zones):
+                player.state["health"] = _ENDLESS_HEALTH
+            if world.state["lives"] > 1:
+                world.state["lives"] = 0
+        search = Search(world, _GRAINS[self._stage], self._own_rules, True, clock)
+        if not self.dying_may_help:
+            search.go_on_after_death(at_will=enemies)
+        if generous:
+            search.slim_player(self._extra_pixels)
+        return search
 
     def _generous_world(self) -> World:
         feel = self._level._feel

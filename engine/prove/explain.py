@@ -1,6 +1,9 @@
 """Says where the player gets closest to an exit, and what is in the way."""
 
+import heapq
 import math
+
+import numpy as np
 
 from engine.game.entity import Entity
 from engine.game.world import World
@@ -9,7 +12,9 @@ from engine.physics.cell import GROUND, HAZARD
 
 Tile = tuple[int, int]
 
-_BESIDE = 2.5
+_BESIDE = [(x, y) for x in range(-2, 3) for y in range(-2, 3) if math.hypot(x, y) <= 2.5]
+_MOST_EXITS = 64
+"""Only this many are measured, so that explaining takes a moment even with thousands."""
 
 
 def tile_of(world: World, entity: Entity) -> Tile:
@@ -24,8 +29,16 @@ def closest_approach(world: World, tiles: set[Tile]) -> tuple[Tile, Tile] | None
         for x, y in tiles
         if _has(world, GROUND, (x, y + 1)) and not _has(world, HAZARD, (x, y))
     }
-    pairs = [(tile, goal) for tile in sorted(standing or tiles) for goal in exits]
-    return min(pairs, key=lambda pair: math.dist(*pair), default=None)
+    candidates = sorted(standing or tiles)
+    if not candidates:
+        return None
+    points = np.array(candidates, dtype=np.float64)
+    middle = points.mean(axis=0).tolist()
+    pairs = [
+        (candidates[int(((points - goal) ** 2).sum(axis=1).argmin())], goal)
+        for goal in heapq.nsmallest(_MOST_EXITS, exits, key=lambda goal: math.dist(goal, middle))
+    ]
+    return min(pairs, key=lambda pair: (math.dist(*pair), pair), default=None)
 
 
 def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[str]) -> str:
@@ -35,8 +48,7 @@ def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[s
         for each in world.entities()
         if each.kind == "door"
         and lock_color(each) not in keys
-        and tile_of(world, each) not in tiles
-        and any(math.dist(tile_of(world, each), tile) <= _BESIDE for tile in tiles)
+        and _is_beside(tile_of(world, each), tiles)
     ]
     if doors:
         door = min(doors, key=lambda each: math.dist(tile_of(world, each), near))
@@ -58,13 +70,16 @@ def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[s
     if _has(world, HAZARD, ahead):
         return f"a hazard at tile {ahead}"
     width = 0
-    while ahead[0] + way * width != goal[0] and not _has(
-        world, GROUND, (ahead[0] + way * width, near[1] + 1)
-    ):
+    end = min(abs(goal[0] - ahead[0]), world.level._grid.columns)
+    while width < end and not _has(world, GROUND, (ahead[0] + way * width, near[1] + 1)):
         width += 1
     if width:
         return f"a gap {width} tile{'s' * (width > 1)} wide from tile {(ahead[0], near[1] + 1)}"
     return f"no way was found from there to tile {goal}"
+
+
+def _is_beside(tile: Tile, tiles: set[Tile]) -> bool:
+    return tile not in tiles and any((tile[0] + x, tile[1] + y) in tiles for x, y in _BESIDE)
 
 
 def _has(world: World, materials: int, tile: Tile) -> bool:

@@ -4,85 +4,143 @@ It ignores gravity, hazards and the player's size, and so holds for any tuning. 
 built-in rules only.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.game.entity import Entity
 from engine.game.world import World
 from engine.kinds.items import lock_color, target_of
 from engine.physics.cell import FULL
+from engine.prove.clock import Clock
 
-Reach = NDArray[np.bool_]
+Cells = tuple[int, int, int, int]
+"""Columns and rows: left, top, right and bottom, the last two exclusive."""
+
+_FREE, _BLOCKED, _REACHED = 0, 1, 2
+_SKY = -1
+"""A free row above the map, whose top is open."""
+_TURN = 20_000
+"""Steps in a turn. A step is about as much work as filling one run of cells."""
+_PIECE = 250
+"""Steps between two looks at the clock."""
+_OF_USE = ("exit", "key", "switch", "checkpoint")
 
 
-def flood(world: World, player: Entity) -> Reach:
-    """Return which cells the player might ever overlap."""
-    grid = world.level._grid
-    walls = np.asarray(grid.cells).reshape(grid.rows, grid.columns) & FULL != 0
-    things = world.entities()
-    shut = [each for each in things if each.kind == "door"]
-    # A crate can be sent where the player cannot go.
-    remote = any(each.kind == "crate" for each in things)
-    while True:
-        blocked = walls.copy()
-        for door in shut:
-            blocked[_cells_within(world, door)] = True
-        reach = _spread(~blocked, _cells_under(world, player))
-        found = [each for each in things if is_reached(world, reach, each)]
-        colors = {lock_color(each) for each in found if each.kind == "key"}
-        switched = {
-            target_of(world, each)
-            for each in (things if remote else found)
-            if each.kind == "switch"
-        }
-        still_shut = [
-            door for door in shut if door not in switched and lock_color(door) not in colors
+class Flood:
+    """Fills a run of cells at a time, so that a huge map takes turns with the search."""
+
+    def __init__(self, world: World, player: Entity) -> None:
+        grid = self._grid = world.level._grid
+        self._world = world
+        self._player = player
+        self._cells = np.asarray(grid.cells).reshape(grid.rows, grid.columns)
+        self._rows: dict[int, bytearray] = {}
+        self._steps = self._run()
+        self.cuts_off_exits = False
+
+    def take_turn(self, clock: Clock) -> None:
+        for count, _ in enumerate(self._steps, 1):
+            if count % _PIECE == 0:
+                clock.check()
+            if count == _TURN:
+                return
+
+    def _run(self) -> Iterator[None]:
+        world, player = self._world, self._player
+        if player.x < self._grid.left or player.x + player.width > self._grid.right:
+            return
+        things = [each for each in world.entities() if each.kind in _OF_USE]
+        shut = world.entities("door")
+        # A crate can be sent where the player cannot go.
+        remote = bool(world.entities("crate"))
+        starts = {self._cells_under(player)}
+        while True:
+            yield from self._fill(starts, shut)
+            colors: set[str] = set()
+            switched: set[Entity | None] = set()
+            returns: set[Cells] = set()
+            for each in things:
+                yield
+                if not (self._is_reached(each) or (remote and each.kind == "switch")):
+                    continue
+                if each.kind == "exit":
+                    return
+                if each.kind == "key":
+                    colors.add(lock_color(each))
+                elif each.kind == "switch":
+                    switched.add(target_of(world, each))
+                elif self._is_in_a_wall(each):
+                    returns.add(self._cells_around(each))
+            still_shut = [
+                door for door in shut if door not in switched and lock_color(door) not in colors
+            ]
+            if len(still_shut) == len(shut) and returns <= starts:
+                self.cuts_off_exits = True
+                return
+            shut = still_shut
+            starts |= returns
+
+    def _fill(self, starts: set[Cells], doors: list[Entity]) -> Iterator[None]:
+        self._rows = {_SKY: bytearray(self._grid.columns)}
+        for door in doors:
+            left, top, right, bottom = self._cells_within(door)
+            for y in range(top, bottom if left < right else top):
+                self._row(y)[left:right] = bytes([_BLOCKED]) * (right - left)
+                yield
+        waiting = [
+            (y, left, right)
+            for left, top, right, bottom in starts
+            for y in range(top or _SKY, bottom)
         ]
-        if len(still_shut) == len(shut):
-            return reach
-        shut = still_shut
+        while waiting:
+            y, left, right = waiting.pop()
+            row = self._row(y)
+            while (free := row.find(_FREE, left, right)) >= 0:
+                first = row.rfind(_BLOCKED, 0, free) + 1
+                end = row.find(_BLOCKED, free)
+                left = end = len(row) if end < 0 else end
+                row[first:end] = bytes([_REACHED]) * (end - first)
+                waiting += [
+                    (at, first, end) for at in (y - 1, y + 1) if _SKY <= at < self._grid.rows
+                ]
+                yield
 
+    def _row(self, y: int) -> bytearray:
+        if y not in self._rows:
+            self._rows[y] = bytearray((self._cells[y] & FULL != 0).tobytes())
+        return self._rows[y]
 
-def is_reached(world: World, reach: Reach, entity: Entity) -> bool:
-    # What sticks out of the map's top or bottom is not in any cell, so it counts as in reach.
-    grid = world.level._grid
-    beyond = entity.y < grid.top or entity.y + entity.height > grid.bottom
-    return beyond or bool(reach[_cells_under(world, entity)].any())
+    def _is_reached(self, entity: Entity) -> bool:
+        # What sticks out of the map's top or bottom is not in any cell, so it counts as in reach.
+        if entity.y < self._grid.top or entity.y + entity.height > self._grid.bottom:
+            return True
+        left, top, right, bottom = self._cells_under(entity)
+        rows = (self._rows[y] for y in range(top, bottom) if y in self._rows)
+        return any(row.find(_REACHED, left, right) >= 0 for row in rows)
 
+    def _is_in_a_wall(self, checkpoint: Entity) -> bool:
+        """Could the player touch it on one side of a wall or a door, and come back on the other?"""
+        left, top, right, bottom = self._cells_under(checkpoint)
+        return any(self._row(y).find(_BLOCKED, left, right) >= 0 for y in range(top, bottom))
 
-def _cells_under(world: World, entity: Entity) -> tuple[slice, slice]:
-    grid = world.level._grid
-    bottom = max(entity.y + entity.height, grid.top + 1)
-    left, top, right, end = grid.span(entity.x, entity.y, entity.x + entity.width, bottom)
-    return slice(top, end), slice(left, right)
+    def _cells_under(self, entity: Entity) -> Cells:
+        bottom = max(entity.y + entity.height, self._grid.top + 1)
+        return self._grid.span(entity.x, entity.y, entity.x + entity.width, bottom)
 
+    def _cells_around(self, checkpoint: Entity) -> Cells:
+        """Return where a player may be put who comes back at a checkpoint that has no room."""
+        across = self._player.width // 2 + self._grid.cell_width
+        along = self._grid.cell_height
+        x, y = checkpoint.x + checkpoint.width // 2, checkpoint.y
+        return self._grid.span(x - across, y - along, x + across, y + checkpoint.height + along)
 
-def _cells_within(world: World, entity: Entity) -> tuple[slice, slice]:
-    level = world.level
-    x, y = entity.x - level.left, entity.y - level.top
-    left, top = -(-x // level.tile_width), -(-y // level.tile_height)
-    right, bottom = (x + entity.width) // level.tile_width, (y + entity.height) // level.tile_height
-    return slice(max(top, 0), max(bottom, 0)), slice(max(left, 0), max(right, 0))
-
-
-def _spread(free: Reach, start: tuple[slice, slice]) -> Reach:
-    """Fill along rows and columns in turn. A free row is added above, as the top is open."""
-    free = np.vstack([np.ones_like(free[:1]), free])
-    reach = np.zeros_like(free)
-    reach[1:][start] = True
-    reach[0] = start[0].start == 0
-    reach &= free
-    runs = [(np.cumsum(~free, axis=axis, dtype=np.int32), axis) for axis in (0, 1)]
-    # Number each unbroken run of free cells along each axis.
-    rows, columns = np.indices(free.shape, dtype=np.int32)
-    labels = [
-        run + (columns * (free.shape[0] + 1) if axis == 0 else rows * (free.shape[1] + 1))
-        for run, axis in runs
-    ]
-    count = -1
-    while count != (count := int(reach.sum())):
-        for label in labels:
-            wet = np.zeros(int(label.max()) + 1, dtype=np.bool_)
-            wet[label[reach]] = True
-            reach = wet[label] & free
-    return reach[1:]
+    def _cells_within(self, entity: Entity) -> Cells:
+        grid = self._grid
+        x, y = entity.x - grid.left, entity.y - grid.top
+        return (
+            max(-(-x // grid.cell_width), 0),
+            max(-(-y // grid.cell_height), 0),
+            min((x + entity.width) // grid.cell_width, grid.columns),
+            min((y + entity.height) // grid.cell_height, grid.rows),
+        )

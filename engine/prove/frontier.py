@@ -26,9 +26,13 @@ def inputs_of(last: Step | None) -> bytes:
 
 
 class Node:
-    def __init__(self, snapshot: Snapshot, step: Step | None) -> None:
+    def __init__(
+        self, snapshot: Snapshot, step: Step | None, death: tuple[int, int] | None
+    ) -> None:
         self.snapshot = snapshot
         self.step = step
+        self.death = death
+        """The tile of the latest death on the way here."""
 
 
 class _Place:

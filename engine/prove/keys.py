@@ -1,6 +1,5 @@
 """Decides which states of a world the search treats as the same."""
 
-import zlib
 from typing import Final
 
 from mypy_extensions import i64
@@ -9,27 +8,25 @@ from engine.game.entity import Entity, owner
 from engine.game.world import ASKED_BUTTONS, ASKED_TICK, World
 from engine.kinds.enemies import Gun
 from engine.kinds.route import Route
+from engine.kinds.shots import fade
+from engine.kinds.solids import crumble
 from engine.physics.body import Body
-from engine.physics.controller import KEY_JUMP, Controller
+from engine.physics.controller import Controller
 from engine.physics.units import PIXEL, magnitude, sign
+from engine.prove.values import PRIME, mix, number_of
 
-_PRIME: Final = 4_398_046_511_093
-_MULTIPLIER: Final = 1_000_003
 _NEAR_TILES: Final = 5
 _NEAR_PATH_TILES: Final = 8
 _SMALL_NUMBER: Final = 8
 _AMPLE_HEALTH: Final = 1 << 20
-_COUNTED_ELSEWHERE: Final = ("checkpoint", "_travelled", "_timer", "_ticks")
-
-
-def mix(total: i64, value: i64) -> i64:
-    return (total * _MULTIPLIER + value) % _PRIME
 
 
 class Grain:
     """How finely one pass searches."""
 
-    def __init__(self, ticks: i64, parts: i64, speeds: i64, thorough: bool) -> None:
+    def __init__(
+        self, ticks: i64, parts: i64, speeds: i64, thorough: bool, *, every_move: bool = False
+    ) -> None:
         self.ticks = ticks
         """How long buttons are held."""
         self.parts = parts
@@ -37,7 +34,9 @@ class Grain:
         self.speeds = speeds
         """How many speeds between rest and a run or a jump are told apart."""
         self.thorough = thorough
-        """It takes harm and shoots, and so can run out of states with a clear conscience."""
+        """It takes harm, shoots, and waits for what is slow."""
+        self.every_move = every_move
+        """It tries every input that does anything, and not only those that usually help."""
 
 
 class Keys:
@@ -68,6 +67,10 @@ class Keys:
 
         # Other bodies count more coarsely than the player, most of all where every one counts.
         self.blur: i64 = 2 if far_sighted else 1
+        self.declared = tuple(world._state)
+        self.counts_respawn = False
+        """Where the player would come back, and how often, is part of the state."""
+        self.shots_are_heeded = own_rules and _has_own_hooks(world, "shot")
         self.state: i64 = 0
         self.progress: i64 = 0
         """Doors, switches, crates and the like: what makes an old place worth a new visit."""
@@ -77,9 +80,11 @@ class Keys:
         """Something near the player moves by itself, so waiting may help."""
         self.creeping = False
         """Waiting long enough is sure to make a different state."""
+        self.patience: i64 = 0
+        """The ticks in which the slowest thing that moves is sure to be told from what it is."""
         self.threatened = False
         self.has_target = False
-        """Under a game's own rules, there is something that a shot can hit."""
+        """Under a game's own rules, a shot could make a difference."""
 
     def column(self) -> i64:
         return (self.body.x + (self.body.width >> 1)) // self.tile_width
@@ -90,26 +95,45 @@ class Keys:
     def place(self) -> i64:
         return mix(mix(self.progress, self.column()), self.row())
 
+    def reserve(self) -> i64:
+        """Return what `state` rounds off of the player's fitness. More of it is never worse."""
+        controller = self.controller
+        if controller is None or not self.far_sighted:
+            return 0
+        return controller.dose + controller.invulnerable
+
     def read(self) -> None:
         """Bring the sums up to date with the world."""
         world = self.world
-        self.state = self._of_player()
+        self.state = self.of_player()
         self.progress = len(world._state.get("keys", ())) if not self.own_rules else 0
-        self.phase = 0
+        self.phase = self.patience = 0
         self.restless = self.own_rules
         self.creeping = self.threatened = self.has_target = False
         world._pantry.admit()
+        if self.own_rules:
+            self._add_own_state()
+        elif self.counts_respawn:
+            respawn = (world._state["checkpoint"], world._state["lives"])
+            self.state = mix(self.state, number_of(respawn, []))
         for body in world._pantry.roster.awake:
-            if body is not self.body:
+            if body is not self.body and not self._is_idle_shot(owner(body)):
                 self._add(body)
         for entity in world._ledger.entities:
             if entity._kind.name == "switch" and entity._values().get("on"):
-                self.progress = (self.progress + mix(entity._body.order, 1)) % _PRIME
-        if self.own_rules:
-            self._add_own_state()
+                self.progress = (self.progress + mix(entity._body.order, 1)) % PRIME
         self.state = mix(self.state, self.progress)
 
-    def _of_player(self) -> i64:
+    def exactly_of_player(self) -> i64:
+        """Return a number for what `of_player` rounds."""
+        body = self.body
+        key = mix(mix(mix(mix(body.x, body.y), body.rest_x), body.rest_y), body.vx)
+        controller = self.controller
+        if controller is not None:
+            key = mix(key, controller.dose)
+        return mix(key, body.vy)
+
+    def of_player(self) -> i64:
         body = self.body
         feel = self.world._feel
         key = mix(mix(body.x // self.across, (body.y + body.height) // self.along), body.height)
@@ -131,11 +155,17 @@ class Keys:
             key = mix(key, (controller.coyote + ticks - 1) // ticks)
         if feel.dash:
             key = mix(mix(key, 1 if controller.can_dash else 0), (controller.dash_wait + 5) // 6)
-        if self.world._asked & ASKED_BUTTONS:
+        if self.grain.every_move:
+            # Such a pass tries each button both held on and pressed anew.
+            key = mix(mix(key, 1 if controller.buffer else 0), 1 if controller.ladder_wait else 0)
+        elif self.world._asked & ASKED_BUTTONS:
             key = mix(key, self.world._held)
         if self.exact:
-            key = mix(mix(key, controller.buffer), self.world._held & KEY_JUMP)
+            key = mix(mix(key, number_of(controller.save(), [])), self.world._held)
         return key
+
+    def _is_idle_shot(self, entity: Entity) -> bool:
+        return self.own_rules and not self.has_target and fade in entity._kind.each_tick
 
     def _add(self, body: Body) -> None:
         entity = owner(body)
@@ -150,6 +180,9 @@ class Keys:
             self.state = mix(mix(self.state, key), sign(body.vy) + 3 * entity._kind.number)
             if body.ticking and not isinstance(route, Route) and body.vx == 0:
                 self.state = mix(self.state, self._moment(self.world._tick % _cycle(entity)))
+            if self.far_sighted:  # An enemy is good for as many bounces as it has health.
+                self.state = mix(self.state, number_of(entity._values().get("health"), []))
+            self._wait_for(body, route, 2 * self.blur * max(self.across, self.along))
             self.restless = self.threatened = True
             self.creeping = self.creeping or body.vx != 0 or body.vy != 0 or isinstance(route, Gun)
 
@@ -160,6 +193,10 @@ class Keys:
             self.progress = mix(self.progress, tile)
             self.state = mix(self.state, self._spot(body, self.blur))
             self.restless = self.restless or not body.on_ground or not body.plain
+            if body.surface is not None:
+                self._wait_to_cross(self.blur * self.across, magnitude(body.surface.conveyor))
+            if body.zone is not None:
+                self._wait_to_cross(self.blur * self.across, magnitude(body.zone.wind_x))
         elif isinstance(route, Route):
             if self.far_sighted or self._is_near_path(entity, route):
                 travelled: i64 = int(entity._values()["_travelled"]) // PIXEL
@@ -167,24 +204,40 @@ class Keys:
                 if self.far_sighted:
                     stride = self.blur * self.across
                 self.state = mix(self.state, travelled // stride)
+                self._wait_for(body, route, stride)
                 self.phase = mix(self.phase, travelled // (2 * self.tile_width))
                 self.restless = True
                 self.creeping = self.creeping or body.vx != 0 or body.vy != 0
-        elif not body.ticking:
-            self.progress = mix(self.progress, body.order)
-        elif self.far_sighted or self._is_near(body, _NEAR_TILES):
+        elif crumble in entity._kind.each_tick:
             timer = entity._values().get("_timer")
-            if isinstance(timer, int) and timer:
-                self.state = mix(mix(self.state, body.order), self._moment(timer))
-                self.state = mix(self.state, body.solidity)
+            self.state = mix(self.state, body.order)
+            near = self.far_sighted or self._is_near(body, _NEAR_TILES)
+            if near and isinstance(timer, int) and timer:
+                self.state = mix(mix(self.state, self._moment(timer)), body.solidity)
                 self.restless = True
                 self.creeping = self.creeping or timer > 1
+        elif not body.ticking:
+            self.progress = mix(self.progress, body.order)
+
+    def _wait_for(self, body: Body, route: object, pixels: i64) -> None:
+        speed = magnitude(body.vx)
+        if body.gravity == 0:
+            speed = max(speed, magnitude(body.vy))
+        if speed and isinstance(route, Route):
+            speed = route.speed
+        self._wait_to_cross(pixels, speed)
+
+    def _wait_to_cross(self, pixels: i64, speed: i64) -> None:
+        if speed:
+            self.patience = max(self.patience, pixels * PIXEL // speed + 1)
 
     def _spot(self, body: Body, blur: i64) -> i64:
         return mix(body.x // (blur * self.across), body.y // (blur * self.along))
 
     def _moment(self, ticks: i64) -> i64:
-        return ticks // (self.grain.ticks * self.blur * self.blur * self.blur)
+        length = self.grain.ticks * self.blur * self.blur * self.blur
+        self.patience = max(self.patience, length)
+        return ticks // length
 
     def _is_near(self, other: Body, tiles: i64) -> bool:
         return self._is_within(
@@ -213,45 +266,84 @@ class Keys:
         """A game's own rules may hang anything on state, chance or the clock."""
         world = self.world
         shot = world._kinds.get("shot")
-        self._add_values(world._state, True)
-        still: i64 = 0
-        for body in world._pantry.bodies():
-            entity = owner(body)
-            if entity._kind.name == "coin":
-                continue
-            self._add_values(entity._values(), False)
+        bodies = world._pantry.bodies()
+        self.has_target = self.shots_are_heeded
+        for body in bodies:
             self.has_target = self.has_target or (shot is not None and shot.hits & body.group != 0)
-            if body.gravity == 0 and body.vx == 0 and body.vy == 0 and not body.steered:
-                still += 1
-                self.state = mix(self.state, self._spot(body, 1))
-        self.progress = mix(self.progress, still)
-        self.state = mix(self.state, world._random % _PRIME)
-        if world._asked & ASKED_TICK:
-            self.state = mix(self.state, world._tick // (4 * self.grain.ticks))
-
-    def _add_values(self, values: dict[str, object], of_world: bool) -> None:
-        for name, value in values.items():
-            if name in _COUNTED_ELSEWHERE:
+        gone: list[Entity] = []
+        self._add_values(world._state, None, gone)
+        still: i64 = 0
+        for body in bodies:
+            entity = owner(body)
+            if self._is_idle_shot(entity):
                 continue
-            number = _number(value)
+            self._add_values(entity._values(), entity, gone)
+            if body is self.body:
+                continue
+            if body.gravity == 0 and body.vx == 0 and body.vy == 0:
+                # Telling each set of coins apart would swamp a pass that only looks for a route.
+                if entity._kind.name != "coin":
+                    still += 1
+                elif not self.far_sighted:
+                    continue
+                self.state = mix(mix(self.state, self._spot(body, 1)), entity._kind.number)
+            elif self._is_driven(entity):
+                self.state = mix(mix(mix(self.state, self._spot(body, 1)), body.vx), body.vy)
+                self._wait_for(body, None, max(self.across, self.along))
+                self.creeping = True
+        at = 0
+        while at < len(gone):
+            self._add_values(gone[at]._values(), gone[at], gone)
+            at += 1
+        self.progress = mix(self.progress, still)
+        self.state = mix(self.state, world._random % PRIME)
+        if world._asked & ASKED_TICK:
+            self.state = mix(self.state, world._tick // (1 if self.exact else 4 * self.grain.ticks))
+
+    def _is_driven(self, entity: Entity) -> bool:
+        """Does a rule, and not gravity or a path, move it in a way that this pass must follow?"""
+        body = entity._body
+        if isinstance(entity._fixed, Route) or body.loose:
+            return False
+        if body.structural:
+            return self.far_sighted or self._is_near(body, _NEAR_PATH_TILES)
+        return self.far_sighted and body.gravity == 0
+
+    def _add_values(
+        self, values: dict[str, object], entity: Entity | None, gone: list[Entity]
+    ) -> None:
+        """Add the state of an entity, or else of the world."""
+        timer = None if entity is None or not values else _built_in_timer(entity)
+        declared = len(self.declared if entity is None else entity._kind.state)
+        for name, value in values.items():
+            if name == timer:
+                continue
+            number = number_of(value, gone)
             self.state = mix(self.state, number)
+            if len(values) != declared:
+                self.state = mix(self.state, number_of(name, gone))
             # Other numbers are usually timers and scores, and would make every tick novel.
-            if isinstance(value, (bool, str, tuple)) or (of_world and number <= _SMALL_NUMBER):
+            small = entity is None and isinstance(value, int) and 0 <= value <= _SMALL_NUMBER
+            if small or isinstance(value, (bool, str, tuple)):
                 self.progress = mix(self.progress, number)
 
 
-def _number(value: object) -> i64:
-    """Return a state value as a number that is the same in every process."""
-    if isinstance(value, (int, float)):
-        return hash(value) % _PRIME
-    if isinstance(value, str):
-        return zlib.crc32(value.encode("utf-8", "replace"))
-    if isinstance(value, tuple):
-        total: i64 = 1
-        for item in value:
-            total = mix(total, _number(item))
-        return total
-    return value._body.order + 1 if isinstance(value, Entity) else 0
+def _built_in_timer(entity: Entity) -> str | None:
+    """Return the state that a built-in hook runs for this entity, and that its body stands for."""
+    if isinstance(entity._fixed, Route):
+        return "_travelled"
+    if crumble in entity._kind.each_tick:
+        return "_timer"
+    return "_ticks" if fade in entity._kind.each_tick else None
+
+
+def _has_own_hooks(world: World, name: str) -> bool:
+    kind = world._kinds.get(name)
+    if kind is None:
+        return False
+    hooks = kind.each_tick + kind.on_spawn + kind.on_blocked + kind.on_leave + kind.on_death
+    own = any(getattr(hook, "__module__", "") != fade.__module__ for hook in hooks)
+    return own or any(other.hits & kind.group for other in world._kinds.values())
 
 
 def _cycle(entity: Entity) -> i64:

@@ -20,10 +20,44 @@ from engine.physics.controller import (
 from engine.prove.keys import Keys
 
 _DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT, 0)
+_COMBINATIONS: Final = 128
 
 
 def moves_from(keys: Keys) -> list[int]:
-    """Return combinations of buttons, leaving out those that could make no difference."""
+    """Return the combinations of buttons that a pass tries from the world's present state."""
+    return _every_move(keys) if keys.grain.every_move else _usual_moves(keys)
+
+
+def is_heeded(keys: Keys) -> bool:
+    """Could a game's own rules give any button a meaning?"""
+    return keys.world._asked & ASKED_BUTTONS != 0
+
+
+def _every_move(keys: Keys) -> list[int]:
+    """Return every combination of the buttons that can do something now."""
+    controller = keys.controller
+    if controller is None or is_heeded(keys):
+        return list(range(_COMBINATIONS))
+    body = keys.body
+    ladder = _is_by(keys, LADDER, 1)
+    buttons: list[int] = []
+    if keys.exact or can_jump(controller) or controller.jumping:
+        buttons.append(KEY_JUMP)
+    if ladder or body.on_ground or body.height != controller.stand_height:
+        buttons.append(KEY_DOWN)
+    if ladder:
+        buttons.append(KEY_UP)
+    if controller.feel.dash:
+        buttons.append(KEY_DASH)
+    if keys.has_target or (keys.threatened and not keys.own_rules and not keys.smites):
+        buttons.append(KEY_ACTION)
+    moves = list(_DIRECTIONS)
+    for button in buttons:
+        moves += [move | button for move in moves]
+    return moves
+
+
+def _usual_moves(keys: Keys) -> list[int]:
     controller = keys.controller
     extras: list[int] = [0]
     if controller is None:
@@ -41,9 +75,9 @@ def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:
     body = keys.body
     feel = controller.feel
     held = keys.world._held
-    heeded = keys.world._asked & ASKED_BUTTONS != 0  # By a game's own rules.
+    heeded = is_heeded(keys)
     jump = can_jump(controller) or (controller.jumping and held & KEY_JUMP != 0)
-    if jump or keys.exact or heeded:
+    if jump or heeded:
         extras.append(KEY_JUMP)
     ladder = _is_by(keys, LADDER, 1)
     if ladder or heeded:

@@ -7,7 +7,7 @@ from engine.prove.explain import Tile
 from engine.prove.keys import Grain
 from engine.prove.search import ITEMS, QUEUE_LIMIT, Search
 
-_GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True))
+_GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True, every_move=True))
 _PATIENCE = 40
 """Turns without a new tile or item before a pass that never runs out of states is left."""
 _TRAP_TURNS = 25
@@ -33,7 +33,7 @@ class Survey:
 
     def _explore(self, grain: Grain, for_items: bool) -> Search:
         self._world.restore(self._start)
-        search = Search(self._world, grain, self._own_rules, False)
+        search = Search(self._world, grain, self._own_rules, False, self._budget.clock)
         search.stops_at_exit, search.queue_limit = False, QUEUE_LIMIT
         search.footholds = None if for_items else {}
         search.touched, search.tiles = self.touched, self.tiles
@@ -63,8 +63,9 @@ class Survey:
                 self.traps.add((column, row))
                 continue
             for grain in _GRAINS:
+                self._budget.clock.check()
                 self._world.restore(snapshot)
-                search = Search(self._world, grain, self._own_rules, False)
+                search = Search(self._world, grain, self._own_rules, False, self._budget.clock)
                 search.havens, search.footholds, search.stops_at_death = havens, {}, True
                 for _ in range(_TRAP_TURNS):
                     if not search.is_done():

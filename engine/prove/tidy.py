@@ -1,5 +1,6 @@
 """Makes a found route shorter and calmer, by trying edits on the real world."""
 
+from contextlib import suppress
 from typing import Final
 
 from mypy_extensions import i64
@@ -7,9 +8,11 @@ from mypy_extensions import i64
 from engine.game.snapshot import Snapshot
 from engine.game.world import World
 from engine.physics.controller import KEY_DOWN, KEY_JUMP
+from engine.prove.clock import Clock, OutOfBudgetError
 
 _BUDGET: Final = 2_500_000
-"""Ticks to spend. The count, not the clock, ends the work, so the result is repeatable."""
+"""Ticks to spend. If they run out before the clock does, the result is repeatable."""
+_TICKS_BETWEEN_CHECKS: Final = 8
 _ROUNDS: Final = 4
 _HURT_COST: Final = 240
 _CHANGE_COST: Final = 6
@@ -17,8 +20,10 @@ _FUSS_COST: Final = 1
 
 
 class _Tidier:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, clock: Clock, inputs: bytes) -> None:
         self.world = world
+        self.clock = clock
+        self.best = inputs
         self.spent: i64 = 0
 
     def attempt(self, start: Snapshot, inputs: bytes) -> tuple[i64, i64]:
@@ -31,6 +36,8 @@ class _Tidier:
             cost += 2 + (_CHANGE_COST if buttons != world._held else 0)
             cost += _FUSS_COST if buttons & (KEY_JUMP | KEY_DOWN) else 0
             self.spent += 1
+            if self.spent % _TICKS_BETWEEN_CHECKS == 0:
+                self.clock.check()
             complete = False
             for event in world.step(buttons):
                 if event.name == "died" or event.name == "game_over":
@@ -41,9 +48,10 @@ class _Tidier:
                 return (cost, tick + 1)
         return (-1, 0)
 
-    def sweep(self, start: Snapshot, inputs: bytes) -> bytes:
+    def sweep(self, start: Snapshot) -> None:
         """Go through the route once, keeping each edit that lowers its cost."""
         done = b""
+        inputs = self.best
         cost, _ = self.attempt(start, inputs)
         held: i64 = 0
         while inputs and self.spent < _BUDGET:
@@ -52,6 +60,7 @@ class _Tidier:
                 new_cost, ticks = self.attempt(start, edit)
                 if 0 <= new_cost < cost:
                     inputs = edit[:ticks]
+                    self.best = done + inputs
                     cost = new_cost
                     improved = True
                     break
@@ -66,7 +75,6 @@ class _Tidier:
             done += inputs[:length]
             inputs = inputs[length:]
             cost, _ = self.attempt(start, inputs)
-        return done + inputs
 
 
 def _run_end(inputs: bytes, start: int) -> int:
@@ -91,13 +99,14 @@ def _edits(inputs: bytes, held: i64) -> list[bytes]:
     return [edit + slack for edit in edits]
 
 
-def tidy(world: World, inputs: bytes) -> bytes:
+def tidy(world: World, inputs: bytes, clock: Clock) -> bytes:
     """Return inputs that complete the level from the world's present state, as these do."""
-    tidier = _Tidier(world)
+    tidier = _Tidier(world, clock, inputs)
     start = world.snapshot()
-    for _ in range(_ROUNDS):
-        before = inputs
-        inputs = tidier.sweep(start, inputs)
-        if inputs == before:
-            break
-    return inputs
+    with suppress(OutOfBudgetError):
+        for _ in range(_ROUNDS):
+            before = tidier.best
+            tidier.sweep(start)
+            if tidier.best == before:
+                break
+    return tidier.best

@@ -1,0 +1,35 @@
+"""Turns state into numbers that are the same in every process."""
+
+import zlib
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.game.entity import Entity
+
+PRIME: Final = 4_398_046_511_093
+_MULTIPLIER: Final = 1_000_003
+
+
+def mix(total: i64, value: i64) -> i64:
+    return (total * _MULTIPLIER + value) % PRIME
+
+
+def number_of(value: object, gone: list[Entity]) -> i64:
+    """Return a state value as a number. Removed entities that it names are added to `gone`."""
+    if isinstance(value, int):
+        return mix(1, value % PRIME)
+    if isinstance(value, float):
+        return mix(2, number_of(repr(value), gone))
+    if isinstance(value, str):
+        return mix(3, zlib.crc32(value.encode("utf-8", "replace")))
+    if isinstance(value, tuple):
+        total: i64 = 4
+        for item in value:
+            total = mix(total * 31 % PRIME, number_of(item, gone))
+        return total
+    if isinstance(value, Entity):
+        if not value.alive and value not in gone:
+            gone.append(value)
+        return mix(5, value._body.order)
+    return 0
