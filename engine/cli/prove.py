@@ -11,11 +11,14 @@ from engine.kinds.platformer import World
 from engine.project.loading import load_with
 from engine.prove import prover
 from engine.prove.budget import Budget
+from engine.prove.clock import Clock
 from engine.prove.prover import Proof
 from engine.replay.file import Replay, save_replay
 from engine.replay.record import record
 from engine.replay.script import runs_of
 
+_LEAST_PICTURE_SECONDS = 2
+"""A search that used all of its time is the one that most needs a picture."""
 _STATUS = {
     prover.COMPLETABLE: common.FINE,
     prover.NO_ROUTE: common.FAILED,
@@ -103,10 +106,23 @@ def _prove(arguments: Namespace) -> Proof:
         )
         save_replay(record(route, level, rules), arguments.output)
     if arguments.picture:
-        from engine.view.pictures import proof_picture, save_png
-
-        save_png(proof_picture(proof, World(level, rules, arguments.seed)), arguments.picture)
+        seconds = max(arguments.seconds - proof.seconds, _LEAST_PICTURE_SECONDS)
+        _draw(proof, World(level, rules, arguments.seed), arguments.picture, seconds)
     return proof
+
+
+def _draw(proof: Proof, world: World, path: Path, seconds: float) -> None:
+    from engine.view.pictures import proof_picture, save_png
+
+    clock = Clock(seconds)
+
+    def is_late() -> bool:
+        late = clock.left <= 0
+        if late:
+            print(f"{path}: time ran out, so part of the level is left blank", file=sys.stderr)
+        return late
+
+    save_png(proof_picture(proof, world, is_late), path)
 
 
 def _show_progress(budget: Budget) -> None:

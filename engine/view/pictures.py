@@ -43,12 +43,22 @@ def save_png(image: Image.Image, path: Path) -> None:
     write_atomically(path, stream.getvalue())
 
 
-def _in_pieces(box: Box, shrink: int, paint: Callable[[Box], Image.Image]) -> Image.Image:
+def _in_pieces(
+    box: Box,
+    shrink: int,
+    paint: Callable[[Box], Image.Image],
+    first: tuple[int, int] = (0, 0),
+    is_late: Callable[[], bool] = lambda: False,
+) -> Image.Image:
+    """Paint outward from the pixel `first`, and leave blank what is left once it is late."""
     width, height = box[2] - box[0], box[3] - box[1]
     whole = Image.new("RGBA", (-(-width // shrink), -(-height // shrink)))
     step = _PIECE // shrink * shrink or shrink
-    for top in range(box[1], box[3], step):
-        for left in range(box[0], box[2], step):
+    lefts = sorted(range(box[0], box[2], step), key=lambda x: abs(x + step // 2 - first[0]))
+    for top in sorted(range(box[1], box[3], step), key=lambda y: abs(y + step // 2 - first[1])):
+        for left in lefts:
+            if is_late():
+                return whole
             piece = paint((left, top, min(left + step, box[2]), min(top + step, box[3])))
             whole.paste(piece.reduce(shrink), ((left - box[0]) // shrink, (top - box[1]) // shrink))
     return whole
@@ -112,14 +122,15 @@ def _export_box(level: Level) -> Box:
 class _Overview:
     """A level at its start, small enough to look at, with things drawn over it in map pixels."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, is_late: Callable[[], bool] = lambda: False) -> None:
         level = self.level = world.level
         box = (level.left, level.top, level.left + level.width, level.top + level.height)
         scene = Scene(world)
         self._shrink = math.ceil(math.sqrt(level.width * level.height / _OVERVIEW_PIXELS))
-        self.image = _in_pieces(box, self._shrink, lambda part: scene.picture(part, False)).convert(
-            "RGB"
-        )
+        start = (world.player.x, world.player.y) if world.player else (0, 0)
+        self.image = _in_pieces(
+            box, self._shrink, lambda part: scene.picture(part, False), start, is_late
+        ).convert("RGB")
         self._draw = ImageDraw.Draw(self.image, "RGBA")
         self._pen = max(level.tile_height // (8 * self._shrink), 1)
         player = world.player
@@ -175,12 +186,13 @@ def paths_picture(outcome: Outcome, level: Level, rules: Rules) -> Image.Image:
     return overview.image
 
 
-def proof_picture(proof: Proof, world: World) -> Image.Image:
+def proof_picture(proof: Proof, world: World, is_late: Callable[[], bool]) -> Image.Image:
     """Draw the places reached in blue over a dimmed level, and the route in green.
 
-    Traps are red, and unreached items and the closest approach are boxed.
+    Traps are red, and unreached items and the closest approach are boxed. The level is left
+    blank from when `is_late` says so.
     """
-    overview = _Overview(world)
+    overview = _Overview(world, is_late)
     overview.dim()
     overview.tiles(proof.reached, (90, 190, 255, 80))
     overview.tiles(proof.traps or (), (255, 40, 70, 150))
