@@ -87,7 +87,7 @@ class Bystanders:
 
     def _is_outdone(self, walker: Entity, reached: set[Tile]) -> bool:
         """Can the player jump from its ground? If not, even being hurt by it may be a way up."""
-        return walker in self._lowly and self._treads.get(walker, set()) <= reached
+        return walker in self._lowly and not reached.isdisjoint(self._treads.get(walker, ()))
 
     def _is_near(self, haunt: Box, reached: set[Tile]) -> bool:
         self._clock.check()

@@ -55,6 +55,10 @@ class Doubt:
     def searches(self) -> list[Search]:
         return [self._search] if self._search else []
 
+    def share(self) -> int:
+        """Return its turns for each of another pass. It gets more once a refusal is likely."""
+        return 3 if self._stage else 1
+
     def abandon(self) -> None:
         self._search, self.is_open, self.is_certain = None, False, False
 
@@ -102,21 +106,22 @@ class Doubt:
         world._asked = self.asked
         player = world.player
         assert player is not None
-        # Enemies that are left out, or that meet endless health, could still be a way to die.
-        enemies = not self._own_rules and any(world.entities(kind) for kind in _ENEMIES)
+        # Only the healthiest of like states is kept, so dying of harm has to be granted.
+        drained = any(zone.heal < 0 for zone in self._level._grid.zones)
+        harmful = drained or any(each.kind in _ENEMIES for each in world.entities())
         self._left_out = self._harmless(clock)
         for entity in world.entities():
             if entity._body.order in self._left_out:
                 world.remove(entity)
         if not self._own_rules:
             # Counting health multiplies the states, so it is done only where a zone drains it.
-            if all(zone.heal >= 0 for zone in self._level._grid.zones):
+            if not drained:
                 player.state["health"] = _ENDLESS_HEALTH
             if world.state["lives"] > 1:
                 world.state["lives"] = 0
         search = Search(world, _GRAINS[self._stage], self._own_rules, True, clock)
         if not self.dying_may_help:
-            search.go_on_after_death(at_will=enemies)
+            search.go_on_after_death(at_will=harmful and not self._own_rules)
         if generous:
             search.slim_player(self._extra_pixels)
         return search

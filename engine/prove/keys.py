@@ -71,7 +71,11 @@ class Keys:
         self.counts_respawn = False
         """Where the player would come back, and how often, is part of the state."""
         self.shots_are_heeded = own_rules and _has_own_hooks(world, "shot")
+        self.ducks_in_air = False
+        """The player can crouch at any time, and so need not do it long before an obstacle."""
         self.state: i64 = 0
+        self.surroundings: i64 = 0
+        """All of `state` but the player's body."""
         self.progress: i64 = 0
         """Doors, switches, crates and the like: what makes an old place worth a new visit."""
         self.phase: i64 = 0
@@ -96,16 +100,21 @@ class Keys:
         return mix(mix(self.progress, self.column()), self.row())
 
     def reserve(self) -> i64:
-        """Return what `state` rounds off of the player's fitness. More of it is never worse."""
+        """Return what `state` leaves out of the player's fitness. More of it is never worse."""
         controller = self.controller
         if controller is None or not self.far_sighted:
             return 0
-        return controller.dose + controller.invulnerable
+        health = self._health() * PIXEL if self.smites else 0
+        return health + controller.dose + controller.invulnerable
+
+    def _health(self) -> i64:
+        health = self.player._values().get("health")
+        return min(int(health), _AMPLE_HEALTH) if isinstance(health, (int, float)) else 0
 
     def read(self) -> None:
         """Bring the sums up to date with the world."""
         world = self.world
-        self.state = self.of_player()
+        self.state = 0
         self.progress = len(world._state.get("keys", ())) if not self.own_rules else 0
         self.phase = self.patience = 0
         self.restless = self.own_rules
@@ -122,14 +131,15 @@ class Keys:
         for entity in world._ledger.entities:
             if entity._kind.name == "switch" and entity._values().get("on"):
                 self.progress = (self.progress + mix(entity._body.order, 1)) % PRIME
-        self.state = mix(self.state, self.progress)
+        self.surroundings = mix(self.state, self.progress)
+        self.state = mix(self.surroundings, self.of_player())
 
     def exactly_of_player(self) -> i64:
         """Return a number for what `of_player` rounds."""
         body = self.body
         key = mix(mix(mix(mix(body.x, body.y), body.rest_x), body.rest_y), body.vx)
         controller = self.controller
-        if controller is not None:
+        if controller is not None and not self.smites:
             key = mix(key, controller.dose)
         return mix(key, body.vy)
 
@@ -139,17 +149,17 @@ class Keys:
         key = mix(mix(body.x // self.across, (body.y + body.height) // self.along), body.height)
         key = mix(key, sign(body.vx) * ((magnitude(body.vx) + (self.run >> 1)) // self.run))
         key = mix(mix(key, body.vy // self.jump), 1 if body.on_ground else 0)
-        health = self.player._values().get("health")
-        key = mix(key, min(int(health), _AMPLE_HEALTH) if isinstance(health, (int, float)) else 0)
         if self.exact:
             key = mix(mix(mix(key, body.rest_x), body.rest_y), body.facing)
         controller = self.controller
         if controller is None:
-            return mix(key, self.world._held)
+            return mix(mix(key, self._health()), self.world._held)
+        if not self.smites:
+            key = mix(mix(key, self._health()), controller.dose * 4 // PIXEL)
         ticks = self.grain.ticks
         key = mix(mix(key, controller.mode), (controller.lock + ticks - 1) // ticks)
         key = mix(mix(key, controller.air_jumps), 1 if controller.jumping else 0)
-        key = mix(mix(key, controller.momentum // self.run), controller.dose * 4 // PIXEL)
+        key = mix(key, controller.momentum // self.run)
         key = mix(key, (controller.invulnerable + 11) // 12)
         if not body.on_ground:
             key = mix(key, (controller.coyote + ticks - 1) // ticks)

@@ -5,7 +5,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from engine.game.world import ASKED_BUTTONS
-from engine.physics.cell import HAZARD, LADDER, SOLID
+from engine.physics.cell import HAZARD, LADDER, SOLID, ZONE
 from engine.physics.controller import (
     CLIMBING,
     KEY_ACTION,
@@ -17,6 +17,7 @@ from engine.physics.controller import (
     KEY_UP,
     Controller,
 )
+from engine.physics.units import PIXEL, magnitude
 from engine.prove.keys import Keys
 
 _DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT, 0)
@@ -43,7 +44,11 @@ def _every_move(keys: Keys) -> list[int]:
     buttons: list[int] = []
     if keys.exact or can_jump(controller) or controller.jumping:
         buttons.append(KEY_JUMP)
-    if ladder or body.on_ground or body.height != controller.stand_height:
+    if keys.ducks_in_air:
+        ducks = _is_hemmed_in(keys, controller) or _can_drop(keys)
+    else:
+        ducks = body.on_ground or body.height != controller.stand_height
+    if ladder or ducks:
         buttons.append(KEY_DOWN)
     if ladder:
         buttons.append(KEY_UP)
@@ -65,10 +70,32 @@ def _usual_moves(keys: Keys) -> list[int]:
     else:
         _add_extras(keys, controller, extras)
     moves = [direction | extra for extra in extras for direction in _DIRECTIONS]
-    body = keys.body
-    if body.on_ground and keys.world._space.fits(body, body.x, body.y + 1, body.height):
+    if _can_drop(keys):
         moves.append(KEY_DOWN | KEY_JUMP)
     return moves
+
+
+def _can_drop(keys: Keys) -> bool:
+    body = keys.body
+    return body.on_ground and keys.world._space.fits(body, body.x, body.y + 1, body.height)
+
+
+def _is_hemmed_in(keys: Keys, controller: Controller) -> bool:
+    """Could the part of the player that a crouch takes away meet anything within a move?"""
+    body = keys.body
+    across = keys.tile_width + magnitude(body.vx) * keys.grain.ticks // PIXEL
+    along = keys.tile_height + magnitude(body.vy) * keys.grain.ticks // PIXEL
+    feet = body.y + body.height
+    left = body.x - across
+    right = body.x + body.width + across
+    top = feet - controller.stand_height - along
+    bottom = feet - body.crouch_height
+    if keys.world._space.grid.covers(SOLID | HAZARD | ZONE, left, top, right, bottom):
+        return True
+    for other in keys.world._pantry.roster.awake:
+        if other is not body and other.overlaps(left, top, right, bottom):
+            return True
+    return False
 
 
 def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:

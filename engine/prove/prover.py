@@ -219,12 +219,12 @@ class _Prover:
         return True
 
     def _doubt_decides(self, finding: list[Search]) -> bool:
-        """Give doubt as long as the other passes together. It may add to them."""
+        """Give doubt its turns, and say whether that ends the search. It may add a pass."""
         doubt, proof = self.doubt, self.proof
         if not doubt.is_open:
             return False
         suspected = doubt.dying_may_help
-        for _ in range(len(finding) or 1):
+        for _ in range(doubt.share() * (len(finding) or 1)):
             doubt.take_turn(self.budget)
         if doubt.route is not None and self._accept(doubt.route):
             return True

@@ -11,6 +11,7 @@ from engine.game.world import World
 from engine.physics.cell import HAZARD
 from engine.physics.controller import (
     CLIMBING,
+    FREE,
     KEY_ACTION,
     KEY_DASH,
     KEY_DOWN,
@@ -85,6 +86,7 @@ class Search:
         self._outlives_death = False
         self._died_in: set[int] | None = None
         """While this is a set, the player may die at will, once in each place."""
+        self._deaths: set[int] = set()
         self._slimmed: i64 = 0
         self._column = self.keys.column()
         self._row = self.keys.row()
@@ -96,7 +98,8 @@ class Search:
         self._died_in = set() if at_will else None
 
     def slim_player(self, pixels: i64) -> None:
-        """Let the player crouch this much lower, and reach this much further into hazards."""
+        """Let the player reach this much further into hazards, and crouch this much lower."""
+        self.keys.ducks_in_air = not self.keys.own_rules
         body = self.body
         body.crouch_height = max(body.crouch_height - pixels, 1)
         if body.fragile:
@@ -159,6 +162,9 @@ class Search:
         keys = self.keys
         start = keys.of_player()
         exactly = keys.exactly_of_player()
+        if keys.ducks_in_air and buttons & KEY_DOWN and not self.body.on_ground:
+            self.body.set_height(self.body.crouch_height)
+            self.world._space.moved(self.body)
         if not (self._press(buttons, anew) and self._hold(buttons, self.grain.ticks - 1)):
             return
         self._keep()
@@ -247,8 +253,9 @@ class Search:
             self._leap(direction)
         if not self.grain.every_move:
             return
-        self._rewind(node)
-        self._leap(direction | KEY_DOWN)
+        if not self.keys.ducks_in_air:
+            self._rewind(node)
+            self._leap(direction | KEY_DOWN)
         # The lowest jump of all, which is shorter than a move.
         self._rewind(node)
         if self._press(direction | KEY_JUMP, KEY_JUMP) and self._hold(direction, _LONGEST_LEAP):
@@ -330,6 +337,11 @@ class Search:
 
     def _come_back(self) -> None:
         self._death = (self._column, self._row)
+        if self.keys.smites:  # Under the built-in rules, where the player dies changes nothing.
+            self.keys.read()
+            if self.keys.surroundings in self._deaths:
+                return
+            self._deaths.add(self.keys.surroundings)
         for _ in range(i64(_LONGEST_DEATH)):
             if not self._step_world(0):
                 return
@@ -379,10 +391,27 @@ class Search:
             self.finish_death = self._death
         return not complete
 
+    def _simplify(self) -> None:
+        """Change the player in ways that lose no route, and that spare many states."""
+        keys = self.keys
+        controller = keys.controller
+        if controller is None:
+            return
+        if controller.mode == FREE:
+            controller.buffer = 0  # Jump can be pressed again when it would fire.
+        zone = self.body.zone
+        if keys.smites and zone is not None and zone.heal > 0:
+            # This is more than any wait could give.
+            state = keys.player.state
+            state["health"] = max(state["health"], keys.player._first["health"] + 1)
+            controller.dose = 0
+
     def _keep(self) -> None:
         keys = self.keys
         if not self.body.alive:
             return
+        if keys.far_sighted:
+            self._simplify()
         keys.read()
         reserve = keys.reserve()
         best = self.seen.get(keys.state)

@@ -9,10 +9,13 @@ from engine.game.entity import Entity
 
 PRIME: Final = 4_398_046_511_093
 _MULTIPLIER: Final = 1_000_003
+_OFFSET: Final = 2_718_281_828_459
 
 
 def mix(total: i64, value: i64) -> i64:
-    return (total * _MULTIPLIER + value) % PRIME
+    """Add a number to a sum. It scrambles, as sequences of small numbers must not agree."""
+    mixed = (total * _MULTIPLIER + value + _OFFSET) % PRIME
+    return (mixed ^ (mixed >> 21)) * _MULTIPLIER % PRIME
 
 
 def number_of(value: object, gone: list[Entity]) -> i64:
@@ -26,7 +29,7 @@ def number_of(value: object, gone: list[Entity]) -> i64:
     if isinstance(value, tuple):
         total: i64 = 4
         for item in value:
-            total = mix(total * 31 % PRIME, number_of(item, gone))
+            total = mix(total, number_of(item, gone))
         return total
     if isinstance(value, Entity):
         if not value.alive and value not in gone:

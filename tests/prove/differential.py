@@ -64,10 +64,8 @@ def random_level(seed):
         y = y or between(1, floor)
         fill([x], range(max(y - between(0, 3) * (letter in "zH"), 1), y + 1), letter)
     rows[floor][0], rows[goal][-1] = "P", "E"
-    zone = pick(
-        [("speed_scale", 0.1), ("speed_scale", 1.6), ("jump_scale", 1.5), ("gravity_scale", 0.3)]
-        + [("wind_x", 3), ("wind_y", -6), ("harm", 4)]
-    )
+    effects = {"jump_scale": 1.5, "gravity_scale": 0.3, "wind_x": 3, "wind_y": -6, "harm": 4}
+    zone = pick([*effects.items(), ("speed_scale", 0.1), ("speed_scale", 1.6)])
     legend = {
         "i": {"class": "solid", "friction": pick([0.02, 0.1])},
         "b": {

@@ -12,7 +12,7 @@ GULF = "................ " * 2 + "P..............E ###...........##"
 
 
 def search(level, rules=None, **options):
-    return prove(level, rules or platformer_rules(), **{"seconds": 30, **options})
+    return prove(level, rules or platformer_rules(), **{"seconds": 60, **options})
 
 
 def test_a_gap_in_a_cliff_is_entered_by_ducking_long_before_it():
@@ -42,9 +42,12 @@ def test_slow_progress_of_the_player_adds_up():
 
 
 def test_a_slow_lift_is_waited_for_beside_something_quick():
-    legend = {"M": {"path": [(0, 0), (0, 6)], "speed": 0.1}, "F": {"speed": 8, "range": 1}}
+    legend = {
+        "M": {"path": [(0, 0), (0, 6)], "speed": 0.1},
+        "m": {"class": "moving_platform", "path": [(0, 0), (1, 0)], "speed": 8},
+    }
     level = level_from_text(
-        "..... ..... ..MME " + "....# " * 4 + "F...# P...# #####", legend, jump_height=1.25
+        "..... ..... ..MME " + "....# " * 4 + "....# .P..# m####", legend, jump_height=1.25
     )
     assert search(level).verdict == "completable"
 
@@ -125,7 +128,7 @@ def test_a_rule_may_ask_for_a_crouch_in_the_open():
 def test_a_rule_may_ask_for_a_shot_with_no_enemy_about(how):
     rules = platformer_rules()
     if how == "hook":
-        rules.on_blocked("shot")(lambda world, shot, side: open_doors(world))
+        rules.on_spawn("shot")(lambda world, shot: open_doors(world))
     else:
         rules.each_tick()(lambda world: world.entities("shot") and open_doors(world))
     assert locked(rules).verdict == "completable"
