@@ -153,7 +153,8 @@ class Keys:
             key = mix(mix(mix(key, body.rest_x), body.rest_y), body.facing)
         controller = self.controller
         if controller is None:
-            return mix(mix(key, self._health()), self.world._held)
+            key = mix(key, self._health())
+            return key if self.grain.every_move else mix(key, self.world._held)
         if not self.smites:
             key = mix(mix(key, self._health()), controller.dose * 4 // PIXEL)
         ticks = self.grain.ticks
@@ -166,9 +167,8 @@ class Keys:
         if feel.dash:
             key = mix(mix(key, 1 if controller.can_dash else 0), (controller.dash_wait + 5) // 6)
         if self.grain.every_move:
-            # Such a pass tries each button both held on and pressed anew.
             key = mix(mix(key, 1 if controller.buffer else 0), 1 if controller.ladder_wait else 0)
-        elif self.world._asked & ASKED_BUTTONS:
+        elif self.world._asked & ASKED_BUTTONS:  # The others try each button held on and anew.
             key = mix(key, self.world._held)
         if self.exact:
             key = mix(mix(key, number_of(controller.save(), [])), self.world._held)

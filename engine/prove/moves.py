@@ -37,8 +37,10 @@ def is_heeded(keys: Keys) -> bool:
 def _every_move(keys: Keys) -> list[int]:
     """Return every combination of the buttons that can do something now."""
     controller = keys.controller
-    if controller is None or is_heeded(keys):
+    if is_heeded(keys):
         return list(range(_COMBINATIONS))
+    if controller is None:
+        return [0]
     body = keys.body
     ladder = _is_by(keys, LADDER, 1)
     buttons: list[int] = []

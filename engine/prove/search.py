@@ -98,7 +98,10 @@ class Search:
         self._died_in = set() if at_will else None
 
     def slim_player(self, pixels: i64) -> None:
-        """Let the player reach this much further into hazards, and crouch this much lower."""
+        """Let the player reach this much further into hazards, and crouch this much lower.
+
+        Under the built-in rules they may also crouch in the air.
+        """
         self.keys.ducks_in_air = not self.keys.own_rules
         body = self.body
         body.crouch_height = max(body.crouch_height - pixels, 1)

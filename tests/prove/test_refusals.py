@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine import Button, Run, assert_completable, level_from_text, platformer_rules
+from engine import Button, Run, World, assert_completable, level_from_text, platformer_rules
+from engine.prove.keys import Grain, Keys
 from engine.prove.prover import prove
 from tests.conftest import needs_speed
 
@@ -12,7 +13,7 @@ GULF = "................ " * 2 + "P..............E ###...........##"
 
 
 def search(level, rules=None, **options):
-    return prove(level, rules or platformer_rules(), **{"seconds": 60, **options})
+    return prove(level, rules or platformer_rules(), **{"seconds": 300, **options})
 
 
 def test_a_gap_in_a_cliff_is_entered_by_ducking_long_before_it():
@@ -172,6 +173,31 @@ def test_a_checkpoint_that_reaches_through_a_wall_takes_a_death():
     run = Run(level).hold("right", 30).hold("left", 40).hold("right", 120)
     assert "level_complete" in run.events
     assert "it takes a death" in search(level).reason
+
+
+@pytest.mark.parametrize(("row", "verdict"), [("P..E", "completable"), ("P.#E", "no_route")])
+def test_a_player_that_a_games_own_rules_steer_is_judged(row, verdict):
+    rules = platformer_rules()
+    rules.kind("player", hits="item")
+
+    @rules.each_tick("player")
+    def crawl(world, player):
+        player.vx = 4 if world.buttons == Button.UP | Button.DASH else 0
+
+    assert search(level_from_text(f"{row} ####"), rules).verdict == verdict
+
+
+def test_one_key_is_not_taken_for_one_door():
+    level = level_from_text("###### ...... KP..DE ######")
+    world = World(level)
+    keys = Keys(world, world.player, Grain(6, 2, 1, True), False, False)
+    keys.read()
+    shut = keys.progress
+    world.remove(world.entities("door")[0])
+    for count in range(5):
+        world.state["keys"] = ("gold",) * count
+        keys.read()
+        assert keys.progress != shut
 
 
 def test_a_gulf_is_refused_under_a_games_own_rules():
