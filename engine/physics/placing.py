@@ -64,10 +64,10 @@ def put_near(space: Space, body: Body, x: i64, y: i64) -> bool:
 
 
 def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
-    """Put a body at the nearest free place that it could get to from (x, y), but for solid bodies.
+    """Put a body at the nearest free place that it could get to from (x, y), but for what moves.
 
-    A place where it can stand and is safe comes before any other. Return False, and move nothing,
-    if there is none.
+    It may leave a door that it starts in, but never enters one. A place where it can stand and is
+    safe comes before any other. Return False, and move nothing, if there is none.
     """
     grid = space.grid
     inward: i64 = 1 if 2 * x + body.width <= grid.left + grid.right else -1
@@ -75,15 +75,20 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
     along = max(min(body.crouch_height, grid.cell_height) >> 2, 1)
     places: list[tuple[int, int]] = [(x, y + body.height)]
     seen = set(places)
+    clear_of_doors: set[tuple[int, int]] = set()
     last_resort: tuple[i64, i64, i64] | None = None
     at: i64 = 0
     while at < min(len(places), _MOST_PLACES):
         left: i64 = places[at][0]
         feet: i64 = places[at][1]
+        was_clear = places[at] in clear_of_doors
         at += 1
         if not min(y, grid.top - body.height) <= feet <= grid.bottom or grid.blocks(
             left, feet - body.crouch_height, left + body.width, feet
         ):
+            continue
+        in_door = _is_in_still_solid(space, body, left, feet)
+        if in_door and was_clear:
             continue
         if space.fits(body, left, feet - body.height, body.height):
             if fall_from(space, body, left, feet - body.height) == 0:
@@ -100,6 +105,8 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
         ):
             if place not in seen:
                 seen.add(place)
+                if not in_door:
+                    clear_of_doors.add(place)
                 places.append(place)
     if last_resort is None:
         return False
@@ -107,6 +114,11 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
     body.set_height(height)
     put(space, body, left, feet - height)
     return True
+
+
+def _is_in_still_solid(space: Space, body: Body, left: i64, feet: i64) -> bool:
+    near = space.solids.near(left, feet - body.crouch_height, left + body.width, feet)
+    return any(each.solidity == SOLID_BOX and not (each.loose or each.ticking) for each in near)
 
 
 def fall_from(space: Space, body: Body, x: i64, y: i64) -> i64:

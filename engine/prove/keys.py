@@ -161,9 +161,13 @@ class Keys:
         key = mix(mix(key, controller.mode), (controller.lock + ticks - 1) // ticks)
         key = mix(mix(key, controller.air_jumps), 1 if controller.jumping else 0)
         key = mix(key, controller.momentum // self.run)
-        key = mix(key, (controller.invulnerable + 11) // 12)
+        key = mix(key, (max(controller.invulnerable, controller.shield) + 11) // 12)
         if not body.on_ground:
             key = mix(key, (controller.coyote + ticks - 1) // ticks)
+            if controller.ground_vx or controller.ground_vy or controller.thrown:
+                key = mix(key, controller.ground_vx // self.run)
+                key = mix(key, controller.ground_vy // self.jump)
+                key = mix(key, controller.thrown // self.jump)
         if feel.dash:
             key = mix(mix(key, 1 if controller.can_dash else 0), (controller.dash_wait + 5) // 6)
         if self.grain.every_move:

@@ -28,8 +28,14 @@ def number_of(value: object, gone: list[Entity]) -> i64:
         return mix(3, zlib.crc32(value.encode("utf-8", "replace")))
     if isinstance(value, tuple):
         total: i64 = 4
-        for item in value:
-            total = mix(total, number_of(item, gone))
+        waiting: list[object] = [value]
+        while waiting:
+            item = waiting.pop()
+            if isinstance(item, tuple):
+                total = mix(total, len(item))
+                waiting.extend(item)
+            else:
+                total = mix(total, number_of(item, gone))
         return total
     if isinstance(value, Entity):
         if not value.alive and value not in gone:

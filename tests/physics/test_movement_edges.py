@@ -159,6 +159,16 @@ def test_the_place_found_is_not_beyond_a_wall_or_on_spikes():
     assert run.wait(60).events.count("died") == 1
 
 
+def test_the_place_found_is_not_beyond_a_door():
+    run = scene("######### ......... ...DP.... #########", above=0)
+    hurt(run.world, run.player, 9)
+    for column in range(4, 8):
+        for row in (1, 2):
+            run.world.spawn("crate", 16 * column, 16 * row)
+    run.until("respawned")
+    assert run.player.x >= 8 * 16
+
+
 def test_with_no_room_anywhere_the_game_ends():
     run = scene("### #.# #P# ###", above=0)
     run.world.spawn("door", 16, 16)
