@@ -30,7 +30,7 @@ def test_buttons_held_for_half_a_second_last_30_ticks_at_any_frame_rate(tmp_path
     expected, world = [each for each in held for _ in range(30)], World(load_level(path))
     for buttons in expected:
         world.step(buttons)
-    assert session.save_run(tmp_path / "run.replay").inputs == expected
+    assert session.run_so_far().inputs == expected
     assert session.world.digest() == world.digest()
 
 
