@@ -10,28 +10,29 @@ COMPILED: bool = choose_build()
 
 # Each name is imported when first used, so that `import engine` loads neither arcade nor pytmx.
 _HOMES = {
-    "Button": "game.buttons",
-    "Contact": "game.events",
-    "Entity": "game.entity",
-    "Event": "game.events",
-    "Hit": "game.events",
-    "Level": "game.level",
-    "LevelError": "game.errors",
+    "Button": "sim.buttons",
+    "Contact": "sim.events",
+    "Entity": "sim.entity",
+    "Event": "sim.events",
+    "Hit": "sim.events",
+    "Level": "level.level",
+    "LevelError": "level.errors",
     "Replay": "replay.file",
     "ReplayError": "replay.file",
-    "Rules": "game.rules",
-    "Run": "replay.run",
-    "Snapshot": "game.snapshot",
-    "World": "kinds.platformer",
-    "assert_completable": "prove.prover",
-    "assert_deterministic": "replay.determinism",
-    "game_view": "view.embed",
-    "hurt": "game.harm",
-    "level_from_text": "game.sketch",
+    "Rules": "sim.rules",
+    "Run": "testing.run",
+    "Snapshot": "sim.snapshot",
+    "World": "sim.world",
+    "assert_completable": "testing.assertions",
+    "assert_deterministic": "testing.assertions",
+    "game_view": "window.embed",
+    "hurt": "sim.harm",
+    "level_from_text": "testing.text_levels",
     "load_level": "project.loading",
     "load_replay": "replay.file",
     "load_rules": "project.loading",
-    "platformer_rules": "kinds.platformer",
+    "platformer_rules": "kinds",
+    "properties_of": "level.vocabulary",
 }
 
 __all__ = [
@@ -58,25 +59,27 @@ __all__ = [
     "load_replay",
     "load_rules",
     "platformer_rules",
+    "properties_of",
 ]
 
 if TYPE_CHECKING:
-    from engine.game.buttons import Button
-    from engine.game.entity import Entity
-    from engine.game.errors import LevelError
-    from engine.game.events import Contact, Event, Hit
-    from engine.game.harm import hurt
-    from engine.game.level import Level
-    from engine.game.rules import Rules
-    from engine.game.sketch import level_from_text
-    from engine.game.snapshot import Snapshot
-    from engine.kinds.platformer import World, platformer_rules
+    from engine.kinds import platformer_rules
+    from engine.level.errors import LevelError
+    from engine.level.level import Level
+    from engine.level.vocabulary import properties_of
     from engine.project.loading import load_level, load_rules
-    from engine.prove.prover import assert_completable
-    from engine.replay.determinism import assert_deterministic
     from engine.replay.file import Replay, ReplayError, load_replay
-    from engine.replay.run import Run
-    from engine.view.embed import game_view
+    from engine.sim.buttons import Button
+    from engine.sim.entity import Entity
+    from engine.sim.events import Contact, Event, Hit
+    from engine.sim.harm import hurt
+    from engine.sim.rules import Rules
+    from engine.sim.snapshot import Snapshot
+    from engine.sim.world import World
+    from engine.testing.assertions import assert_completable, assert_deterministic
+    from engine.testing.run import Run
+    from engine.testing.text_levels import level_from_text
+    from engine.window.embed import game_view
 else:
 
     def __getattr__(name):

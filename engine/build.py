@@ -15,10 +15,11 @@ PACKAGE = Path(__file__).resolve().parent
 _HOT = {
     "physics": "*",
     "kinds": "*",
-    "game": "entity events harm inputs kind queries removed snapshot state world",
+    "sim": "clock controller controller_state entity events harm inputs inside kind pad population "
+    "queries removed snapshot solver state world",
     "replay": "observe",
-    "prove": "frontier keys moves playtest search tidy values",
-    "view": "gather",
+    "prove": "frontier hasher knowledge moves playtest search tidy values",
+    "draw": "batcher",
 }
 
 

@@ -11,11 +11,11 @@ from typing import Any
 
 import pytest
 
-from engine.game.errors import InputError, RulesError
+from engine.level.errors import InputError, RulesError
 from engine.project.loading import load_rules
 from engine.replay.file import load_for_update, load_replay
-from engine.replay.run import RECENT
 from engine.replay.verify import level_of, verify
+from engine.testing.run import RECENT
 
 _UPDATED, _STOPPED = "tilestep_updated", "tilestep_stopped"
 
@@ -59,7 +59,7 @@ class _ReplayItem(pytest.Item):
             # A user property reaches the main process from an xdist worker too.
             self.user_properties.append((_UPDATED, outcome.report(self.path)))
             return
-        from engine.view.pictures import paths_picture, save_png
+        from engine.draw.pictures import paths_picture, save_png
 
         picture = Path(tempfile.mkdtemp(prefix="tilestep-")) / f"{self.path.stem}.png"
         save_png(paths_picture(outcome, level, load_rules(replay.map_path)), picture)

@@ -7,10 +7,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.errors import InputError, RulesError
-from engine.project.lint import ERROR, NOTE, Finding, lint
+from engine.draw.sprites import sprite_findings
+from engine.level.errors import InputError, RulesError
+from engine.project.findings import ERROR, NOTE, Finding
+from engine.project.lint import lint
 from engine.project.loading import load_with
-from engine.view.wardrobe import sprite_findings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,10 +8,10 @@ from contextlib import AbstractContextManager, nullcontext, redirect_stdout
 from pathlib import Path
 
 from engine.build import PACKAGE
-from engine.game.errors import InputError, RulesError, printable
-from engine.game.rules import Rules
-from engine.kinds.platformer import platformer_rules
+from engine.kinds import platformer_rules
+from engine.level.errors import InputError, RulesError, printable
 from engine.project.loading import rules_file, run_rules_file
+from engine.sim.rules import Rules
 from engine.tiled.overrides import ROLES, Overrides
 
 FINE, FAILED, BAD_INPUT, UNKNOWN, INTERRUPTED = 0, 1, 2, 3, 130

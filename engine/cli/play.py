@@ -5,15 +5,16 @@ from pathlib import Path
 
 from engine.cli import common
 from engine.cli.endings import finishing_with
-from engine.game.errors import InputError
-from engine.project.lint import NOTE, lint
+from engine.draw.sprites import sprite_findings
+from engine.level.errors import InputError
+from engine.play.campaign import current_game, levels_of
+from engine.play.recorder import Recorder
+from engine.play.session import Session
+from engine.project.findings import NOTE
+from engine.project.lint import lint
 from engine.project.outputs import check_output
 from engine.replay.file import load_replay
-from engine.view.campaign import current_game, stages_of
-from engine.view.recorder import Recorder
-from engine.view.session import Session
-from engine.view.wardrobe import sprite_findings
-from engine.view.window.display import NoDisplayError, open_window
+from engine.window.display import NoDisplayError, open_window
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,13 +41,13 @@ def run(arguments: Namespace) -> int:
     except NoDisplayError as error:
         return _without_a_window(session, arguments.record, str(error))
 
-    from engine.view.window.shell import Shell
+    from engine.window.shell import Shell
 
     recorder = Recorder(session, arguments.record, common.say) if arguments.record else None
     if game is None or recorder:
         shell = Shell(session, rules_for, recorder=recorder)
     else:
-        shell = Shell(session, rules_for, game, stages_of(game))
+        shell = Shell(session, rules_for, game, levels_of(game))
     with finishing_with(recorder.finish if recorder else None, shell.quit_soon):
         window.run(shell)
     return common.FINE

@@ -6,8 +6,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.buttons import EVERY_COMBINATION
-from engine.kinds.platformer import World
 from engine.project.loading import load_with
 from engine.project.outputs import check_output
 from engine.prove import prover
@@ -17,6 +15,8 @@ from engine.prove.prover import Proof
 from engine.replay.file import Replay, save_replay
 from engine.replay.record import record
 from engine.replay.script import runs_of
+from engine.sim.buttons import EVERY_COMBINATION
+from engine.sim.world import World
 
 _LEAST_PICTURE_SECONDS = 2
 """A search that used all of its time is the one that most needs a picture."""
@@ -113,7 +113,7 @@ def _prove(arguments: Namespace) -> Proof:
 
 
 def _draw(proof: Proof, world: World, path: Path, seconds: float) -> None:
-    from engine.view.pictures import proof_picture, save_png
+    from engine.draw.pictures import proof_picture, save_png
 
     clock = Clock(seconds)
 

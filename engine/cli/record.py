@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.project.loading import load_with
 from engine.project.outputs import check_output
-from engine.replay.file import Replay, save_replay
+from engine.replay.file import Replay, save_replay, trace_of
 from engine.replay.record import record, record_what_works
 from engine.replay.script import parse_script
 
@@ -50,6 +50,6 @@ def run(arguments: Namespace) -> int:
             )
         raise
     save_replay(replay, arguments.output)
-    ending = "completes" if replay._trace.completes() else "does not complete"
+    ending = "completes" if trace_of(replay).completes() else "does not complete"
     common.say(f"recorded {len(inputs)} ticks in {arguments.output}; the run {ending} the level")
     return common.FINE

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.errors import InputError
-from engine.kinds.platformer import World
-from engine.project.lint import WARNING, Finding
+from engine.draw.pictures import render, save_png
+from engine.level.errors import InputError
+from engine.project.findings import WARNING, Finding
 from engine.project.loading import load_with
 from engine.project.outputs import check_output
+from engine.sim.world import World
 from engine.tiled.load import source_of
-from engine.view.pictures import render, save_png
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.project.outputs import check_output
 from engine.replay.determinism import find_fault
 from engine.replay.file import load_for_update, load_replay
@@ -74,7 +74,7 @@ def _verify(
     if outcome.tick is None:
         return common.FINE
     if picture:
-        from engine.view.pictures import paths_picture, save_png
+        from engine.draw.pictures import paths_picture, save_png
 
         save_png(paths_picture(outcome, level, rules_for(replay.map_path)), picture)
         common.say(f"  The recorded path is green and today's is red in {picture}")

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from engine.cli import common
-from engine.game.errors import InputError
+from engine.draw.pictures import save_gif
+from engine.level.errors import InputError
 from engine.project.outputs import check_output
 from engine.replay.file import load_replay
 from engine.replay.record import world_for
 from engine.replay.timeline import Timeline
 from engine.replay.verify import level_of
-from engine.view.pictures import save_gif
-from engine.view.window.display import NoDisplayError, open_window
+from engine.window.display import NoDisplayError, open_window
 
 _LOGGED_TICKS = 1800
 
@@ -60,7 +60,7 @@ def run(arguments: Namespace) -> int:
             arguments.replay, f"it cannot be shown because {error}; try --gif"
         ) from None
 
-    from engine.view.window.watch import WatchView
+    from engine.window.watch import WatchView
 
     window.run(WatchView(Timeline(world, bytes(replay.inputs))))
     return common.FINE

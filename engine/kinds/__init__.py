@@ -1,1 +1,16 @@
-"""The built-in player, enemies, items and solids, registered on Rules as a game's own are."""
+"""The built-in kinds. They use only what `engine` makes public, so a game can copy them."""
+
+from engine import Rules
+
+from . import enemies, items, player, shots, solids
+
+
+def platformer_rules() -> Rules:
+    """Return a fresh set of the built-in kinds, to use as it is or to add to."""
+    rules = Rules()
+    player.register(rules)
+    shots.register(rules)
+    enemies.register(rules)
+    solids.register(rules)
+    items.register(rules)
+    return rules

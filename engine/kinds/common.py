@@ -1,70 +1,61 @@
-"""What the built-in kinds share: their map properties, and the way that they first face."""
+"""What the kinds share: the map's units, which way to face, and how to say what happened."""
 
-from typing import Any
+from typing import Any, Final
 
-from mypy_extensions import i64
+from engine import Entity, World, hurt
 
-from engine.game.entity import Entity
-from engine.game.errors import plain_name
-from engine.game.harm import hurt
-from engine.game.materials import speed_of
-from engine.game.vocabulary import CLASSES
-from engine.game.world import World
-from engine.physics.body import Body
+TICKS_A_SECOND: Final = 60
+TOP_SPEED: Final = 60_000.0
+"""The most pixels a second that anything can move."""
 
 
-def properties_of(kind: str) -> dict[str, object]:
-    """Return a kind's map properties with their defaults, to declare as its state."""
-    return CLASSES[plain_name(kind)].defaults()
+def rounded(value: float) -> int:
+    """Round as the engine does, with halves away from zero."""
+    whole = int(value)
+    return whole + int(2 * (value - whole))
 
 
-def setting(entity: Entity, name: str) -> float:
-    """Return a number from an entity's state, held within the limits of its property."""
-    known = CLASSES[plain_name(entity.kind)].properties
-    limited = next(each for each in known if each.name == name)
-    value: Any = entity._values().get(name, limited.default)
-    return float(limited.within_limits(value))
+def ticks_in(seconds: float) -> int:
+    return rounded(seconds * TICKS_A_SECOND)
 
 
-def speed_setting(world: World, entity: Entity) -> i64:
-    return speed_of(setting(entity, "speed"), world.level.tile_width)
+def speed_of(world: World, entity: Entity) -> float:
+    """Return the entity's `speed` property in pixels a second."""
+    tiles: float = entity.setting("speed")
+    return min(tiles * world.level.tile_width, TOP_SPEED)
 
 
-def towards(body: Body, other: Body) -> i64:
-    """Return the side that the other body is on, or the way this one faces if it is neither."""
-    offset = 2 * other.x + other.width - 2 * body.x - body.width
+def towards(entity: Entity, other: Entity) -> int:
+    """Return the side that the other is on, or the way this one faces if it is neither."""
+    offset = 2 * other.x + other.width - 2 * entity.x - entity.width
     if offset == 0:
-        return body.facing
+        return entity.facing
     return 1 if offset > 0 else -1
 
 
-def direction_of(world: World, entity: Entity) -> i64:
+def direction_of(world: World, entity: Entity) -> int:
     """Return -1 or 1 for the entity's `direction` property."""
-    direction = str(entity._values()["direction"]).strip().lower()
+    direction = entity.setting("direction")
     if direction == "left":
         return -1
     if direction == "right":
         return 1
-    player = world._player
-    return entity._body.facing if player is None else towards(entity._body, player._body)
+    player = world.player
+    return entity.facing if player is None else towards(entity, player)
 
 
-def announce(world: World, name: str, entity: Entity, data: dict[str, Any] | None = None) -> None:
+def announce(world: World, event: str, entity: Entity, **data: Any) -> None:
     """Emit an event that says where it happened: the middle of the entity's feet."""
-    body = entity._body
-    details: dict[str, Any] = {"x": body.x + body.width // 2, "y": body.y + body.height}
-    if data is not None:
-        details.update(data)
-    world._emit(name, details)
+    world.emit(event, x=entity.x + entity.width // 2, y=entity.y + entity.height, **data)
 
 
 def be_defeated(world: World, enemy: Entity, cause: str) -> None:
-    announce(world, "defeated", enemy, {"kind": enemy.kind, "cause": cause})
+    announce(world, "defeated", enemy, kind=enemy.kind, cause=cause)
 
 
 def wound(world: World, enemy: Entity) -> None:
-    """Hurt an enemy by one. A game's own kind is announced as defeated too, if it dies of it."""
-    was_alive = enemy.alive
-    hurt(world, enemy, 1)
-    if was_alive and not enemy.alive and be_defeated not in enemy._kind.on_death:
-        be_defeated(world, enemy, "hurt")
+    """Hurt an enemy with a stomp or a shot. Dying of that is a defeat for any enemy."""
+    if enemy.alive:
+        hurt(world, enemy, 1)
+        if not enemy.alive and "defeatable" not in enemy.groups:
+            be_defeated(world, enemy, "hurt")

@@ -1,36 +1,24 @@
 """Walkers, flyers and turrets, and what happens when the player meets any enemy."""
 
-from mypy_extensions import i64
+from typing import Final
 
-from engine.game.entity import Entity
-from engine.game.events import Hit
-from engine.game.harm import hurt
-from engine.game.rules import Rules
-from engine.game.tuning import ticks_in
-from engine.game.world import World
-from engine.kinds.common import (
-    announce,
-    be_defeated,
-    direction_of,
-    properties_of,
-    setting,
-    speed_setting,
-    towards,
-    wound,
-)
-from engine.kinds.route import Route, path_of
-from engine.kinds.shots import fire
-from engine.physics.body import TOP, Body
-from engine.physics.feel import Feel
-from engine.physics.sweep import harm_margin
-from engine.physics.units import MAX_MAP_SIDE, magnitude, nearest
+from engine import Entity, Hit, Rules, World, hurt, properties_of
+
+from .common import announce, be_defeated, direction_of, rounded, speed_of, ticks_in, towards, wound
+from .route import Route, route_along_path, route_to_and_fro
+from .shots import fire
+
+STOMP_BOUNCE: Final = 0.75
+"""A share of a jump's speed. From a walker's head, it goes less high than a jump."""
+DAZED_TICKS: Final = 30
+"""For this long after being hurt, coming down on an enemy is no stomp."""
 
 
 def register(rules: Rules) -> None:
     rules.kind(
         "walker",
         tiles=(0.875, 0.875),
-        group=("enemy", "walker"),
+        group=("enemy", "defeatable", "walker"),
         state=properties_of("walker"),
         avoids_ledges=True,
     )
@@ -40,83 +28,79 @@ def register(rules: Rules) -> None:
     rules.kind(
         "flyer",
         tiles=(0.875, 0.75),
-        group=("enemy", "flyer"),
+        group=("enemy", "defeatable", "flyer"),
         gravity=0,
         blocked=False,
         state={**properties_of("flyer"), "_travelled": 0},
     )
+    rules.declare("flyer", timers="_travelled")
     rules.on_spawn("flyer")(plan_flight)
     rules.each_tick("flyer")(fly)
 
     rules.kind(
-        "turret", group=("enemy", "turret"), gravity=0, blocked=False, state=properties_of("turret")
+        "turret",
+        group=("enemy", "defeatable", "turret"),
+        gravity=0,
+        blocked=False,
+        state=properties_of("turret"),
     )
+    rules.declare("turret", period="interval")
     rules.on_spawn("turret")(load_gun)
     rules.each_tick("turret")(aim_and_fire)
 
-    for kind in ("walker", "flyer", "turret"):
-        rules.on_death(kind)(be_defeated)
+    rules.declare("enemy", role="enemy")
+    rules.on_death("defeatable")(be_defeated)
     rules.on_hit("player", "enemy")(meet_enemy)
 
 
 def start_walking(world: World, walker: Entity) -> None:
-    body = walker._body
-    if body.vx == 0:
-        body.vx = direction_of(world, walker) * speed_setting(world, walker)
+    if walker.vx == 0:
+        walker.vx = direction_of(world, walker) * speed_of(world, walker)
 
 
 def turn_round(world: World, walker: Entity, side: str) -> None:
-    body = walker._body
     if side == "left":
-        body.vx = magnitude(body.vx)
+        walker.vx = abs(walker.vx)
     elif side == "right":
-        body.vx = -magnitude(body.vx)
+        walker.vx = -abs(walker.vx)
 
 
 def plan_flight(world: World, flyer: Entity) -> None:
-    speed = speed_setting(world, flyer)
-    reach = min(nearest(setting(flyer, "range") * world.level.tile_width), MAX_MAP_SIDE)
-    flyer._fixed = path_of(world, flyer, speed) or Route(
-        [(0, 0), (direction_of(world, flyer) * reach, 0)], False, speed
-    )
+    speed = speed_of(world, flyer)
+    reach = direction_of(world, flyer) * flyer.setting("range") * world.level.tile_width
+    flyer.config = route_along_path(flyer, speed) or route_to_and_fro(reach, speed)
 
 
 def fly(world: World, flyer: Entity) -> None:
-    route = flyer._fixed
-    assert isinstance(route, Route)
+    route: Route = flyer.config
     route.drive(flyer)
 
 
 class Gun:
-    def __init__(self, interval: i64, speed: i64, reach: i64) -> None:
-        self.interval = interval
-        self.speed = speed
-        self.reach = reach
+    """A turret's properties, in ticks and pixels."""
+
+    def __init__(self, world: World, turret: Entity) -> None:
+        self.interval = ticks_in(turret.setting("interval"))
+        self.speed = speed_of(world, turret)
+        self.reach = rounded(turret.setting("range") * world.level.tile_width)
 
 
 def load_gun(world: World, turret: Entity) -> None:
-    turret._body.facing = direction_of(world, turret)
-    turret._fixed = Gun(
-        ticks_in(setting(turret, "interval")),
-        speed_setting(world, turret),
-        nearest(setting(turret, "range") * world.level.tile_width),
-    )
+    turret.facing = direction_of(world, turret)
+    turret.config = Gun(world, turret)
 
 
 def aim_and_fire(world: World, turret: Entity) -> None:
-    gun = turret._fixed
-    assert isinstance(gun, Gun)
-    if world._tick % gun.interval != gun.interval >> 1:
+    gun: Gun = turret.config
+    if world.tick % gun.interval != gun.interval // 2:
         return
-    body = turret._body
-    player = world._player
-    if player is not None and (not player.alive or _gap(body, player._body) > gun.reach):
-        return
-    body.facing = direction_of(world, turret)
-    fire(world, "turret_shot", turret, body.y + body.height // 2, gun.speed)
+    player = world.player
+    if player is None or (player.alive and gap_between(turret, player) <= gun.reach):
+        turret.facing = direction_of(world, turret)
+        fire(world, "turret_shot", turret, turret.y + turret.height // 2, gun.speed)
 
 
-def _gap(one: Body, other: Body) -> i64:
+def gap_between(one: Entity, other: Entity) -> int:
     """Return the space between two boxes on the axis where it is widest; negative in overlap."""
     return max(
         max(one.x - other.x - other.width, other.x - one.x - one.width),
@@ -124,26 +108,26 @@ def _gap(one: Body, other: Body) -> i64:
     )
 
 
-def stomp_speed(feel: Feel) -> i64:
-    """Return a stomp's bounce, which from a walker's head goes less high than a jump."""
-    return 3 * feel.jump // 4
-
-
 def meet_enemy(world: World, hit: Hit) -> None:
     """Stomp on an enemy from above, and be hurt by it from anywhere else."""
-    player = hit.source._body
-    enemy = hit.target._body
-    controller = hit.source._controller
-    if hit._side == TOP:
-        # Being thrown onto an enemy is no stomp.
-        if player.vy >= 0 and (controller is None or not controller.was_just_hurt()):
-            announce(world, "stomp", hit.source)
-            wound(world, hit.target)
-            if controller is not None:
-                controller.bounce_off(enemy.y, stomp_speed(world._feel))
-    elif controller is not None and controller.is_bouncing_past(enemy.y):
-        return
-    elif not -harm_margin(player) <= _gap(player, enemy) < 0:
-        if controller is not None and not (controller.invulnerable or controller.shield):
+    player, enemy = hit.source, hit.target
+    has_controller = player.move is not None
+    if hit.side == "top":
+        since_stun = player.since_stun
+        if player.vy >= 0 and (since_stun is None or since_stun >= DAZED_TICKS):
+            announce(world, "stomp", player)
+            wound(world, enemy)
+            if has_controller:
+                world.launch(player, STOMP_BOUNCE * player.jump_speed, off=enemy)
+    elif not is_graze(world, player, enemy):
+        if has_controller and not player.invulnerable:
             player.facing = towards(player, enemy)
-        hurt(world, hit.source, 1)
+        hurt(world, player, 1)
+
+
+def is_graze(world: World, player: Entity, enemy: Entity) -> bool:
+    """Forgive a shallow touch, and an enemy beside the one that the player is bouncing off."""
+    top = player.bounced_from
+    if top is not None and enemy.y >= top - world.level.tile_height // 4:
+        return True
+    return -(min(player.width, player.height) // 8) <= gap_between(player, enemy) < 0

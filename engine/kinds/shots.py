@@ -2,24 +2,19 @@
 
 from typing import Final
 
-from mypy_extensions import i64
+from engine import Entity, Hit, Rules, World, hurt
 
-from engine.game.entity import Entity
-from engine.game.events import Hit
-from engine.game.harm import hurt
-from engine.game.rules import Rules
-from engine.game.world import World
-from engine.kinds.common import announce, wound
-from engine.physics.body import LEFT, RIGHT
-from engine.physics.units import MAX_SPEED, ONE
+from .common import TOP_SPEED, announce, wound
 
-_PLAYER_SHOT_TICKS: Final = 75
+SHOT_TICKS: Final = 75
+"""How long a shot of the player's lasts."""
 
 
 def register(rules: Rules) -> None:
     size = (0.25, 0.25)
-    rules.kind("shot", tiles=size, hits="enemy", gravity=0, state={"_ticks": _PLAYER_SHOT_TICKS})
+    rules.kind("shot", tiles=size, hits="enemy", gravity=0, state={"_ticks": SHOT_TICKS})
     rules.kind("turret_shot", tiles=size, group="shot", hits="player", gravity=0)
+    rules.declare("shot", role="projectile", timers="_ticks")
     rules.each_tick("shot")(fade)
     for kind in ("shot", "turret_shot"):
         rules.on_blocked(kind)(burst)
@@ -28,15 +23,16 @@ def register(rules: Rules) -> None:
     rules.on_hit("shot", "player")(strike)
 
 
-def fire(world: World, kind: str, shooter: Entity, middle: i64, speed: i64) -> None:
-    """Fire the way that the shooter faces, from just inside its front."""
-    body = shooter._body
-    shot = world._kind(kind)
-    x = body.x + body.width - shot.width if body.facing > 0 else body.x
-    y = middle - shot.height // 2
-    if not world._space.grid.blocks(x, y, x + shot.width, y + shot.height):
-        vx = float(body.facing * min(speed, MAX_SPEED)) / ONE
-        announce(world, "shoot", world.spawn(kind, int(x), int(y), vx))
+def fire(world: World, kind: str, shooter: Entity, middle: int, speed: float) -> None:
+    """Fire the way that the shooter faces, from just inside its front, unless that is in a wall."""
+    width, height = world.size_of(kind)
+    x = shooter.x + shooter.width - width if shooter.facing > 0 else shooter.x
+    y = middle - height // 2
+    level = world.level
+    contact = world.cast(x, y, 0, 0, size=(width, height))
+    in_wall = contact is not None and contact.entity is None
+    if not in_wall and level.left <= x <= level.left + level.width - width:
+        announce(world, "shoot", world.spawn(kind, x, y, shooter.facing * min(speed, TOP_SPEED)))
 
 
 def fade(world: World, shot: Entity) -> None:
@@ -56,11 +52,11 @@ def vanish(world: World, shot: Entity) -> None:
 
 
 def strike(world: World, hit: Hit) -> None:
+    target = hit.target
     burst(world, hit.source, hit.side)
-    target = hit.target._body
-    if target.steered and hit._side & (LEFT | RIGHT):
-        target.facing = -1 if hit._side == LEFT else 1
-    if hit.target is world._player:
-        hurt(world, hit.target, 1)
+    if target.move is not None and hit.side in ("left", "right"):
+        target.facing = -1 if hit.side == "left" else 1
+    if target is world.player:
+        hurt(world, target, 1)
     else:
-        wound(world, hit.target)
+        wound(world, target)

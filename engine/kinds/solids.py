@@ -1,16 +1,9 @@
 """Entities that block: doors, crates, and platforms that move or crumble."""
 
-from mypy_extensions import i64
+from engine import Entity, Rules, World, properties_of
 
-from engine.game.entity import Entity
-from engine.game.rules import Rules
-from engine.game.tuning import ticks_in
-from engine.game.world import World
-from engine.kinds.common import announce, properties_of, setting, speed_setting
-from engine.kinds.route import Route, path_of
-from engine.physics.body import NOT_SOLID, SOLID_BOX
-from engine.physics.placing import make_room
-from engine.physics.shove import riders_of
+from .common import announce, speed_of, ticks_in
+from .route import Route, route_along_path
 
 
 def register(rules: Rules) -> None:
@@ -27,7 +20,8 @@ def register(rules: Rules) -> None:
         solid="one_way",
         state={**properties_of("moving_platform"), "_travelled": 0, "waiting": False},
     )
-    rules.on_spawn("moving_platform")(lay_track)
+    rules.declare("moving_platform", timers="_travelled")
+    rules.on_spawn("moving_platform")(plan_trip)
     rules.each_tick("moving_platform")(travel)
 
     rules.kind(
@@ -38,43 +32,39 @@ def register(rules: Rules) -> None:
         solid=True,
         state={**properties_of("crumbling_platform"), "_timer": 0},
     )
+    rules.declare("crumbling_platform", timers="_timer")
     rules.each_tick("crumbling_platform")(crumble)
 
 
-def lay_track(world: World, platform: Entity) -> None:
-    platform._fixed = path_of(world, platform, speed_setting(world, platform))
-    if not platform._values()["one_way"]:
-        platform._body.solidity = SOLID_BOX
-        make_room(world._space, platform._body)
+def plan_trip(world: World, platform: Entity) -> None:
+    platform.config = route_along_path(platform, speed_of(world, platform))
+    if not platform.setting("one_way"):
+        platform.solid = True
 
 
 def travel(world: World, platform: Entity) -> None:
-    route = platform._fixed
-    if not isinstance(route, Route):
+    route: Route | None = platform.config
+    if route is None:
         return
-    if platform._values()["waiting"]:
-        platform._body.vx = platform._body.vy = 0
+    if platform.get("waiting"):
+        platform.vx = platform.vy = 0
     else:
         route.drive(platform)
 
 
 def crumble(world: World, platform: Entity) -> None:
     """`_timer` counts down the ticks that it still holds, and then the ticks that it is gone."""
-    space = world._space
-    body = platform._body
-    timer: i64 = int(platform._values()["_timer"])
+    timer: int = platform.get("_timer")
     if timer > 1:
         platform.state["_timer"] = timer - 1
-    elif body.solidity == NOT_SOLID:
-        if not space.crowd.near(body.x, body.y, body.x + body.width, body.y + body.height):
-            body.solidity = SOLID_BOX
+    elif not platform.solid:
+        inside = world.overlapping(platform.x, platform.y, platform.width, platform.height)
+        if not any(each.blocked for each in inside):
+            platform.solid = True
             platform.state["_timer"] = 0
     elif timer == 1:
-        riders = riders_of(space, body)
-        body.solidity = NOT_SOLID
-        for rider in riders:
-            space.probe(rider)
-        platform.state["_timer"] = max(ticks_in(setting(platform, "return_time")), 1)
+        platform.solid = False
+        platform.state["_timer"] = max(ticks_in(platform.setting("return_time")), 1)
         announce(world, "crumbled", platform)
-    elif riders_of(space, body):
-        platform.state["_timer"] = max(ticks_in(setting(platform, "delay")), 1)
+    elif platform.riders:
+        platform.state["_timer"] = max(ticks_in(platform.setting("delay")), 1)

@@ -49,8 +49,8 @@ class Body:
     listed: bool
     vx: i64
     vy: i64
-    rest_x: i64
-    rest_y: i64
+    remainder_x: i64
+    remainder_y: i64
     gravity: i64
     clear_left: i64
     clear_top: i64
@@ -62,15 +62,15 @@ class Body:
     owner: object
 
     def __init__(self, order: i64, x: i64, y: i64, width: i64, height: i64) -> None:
-        # State. `engine.physics.record` saves all of it but the width, which never changes.
+        # State. `engine.physics.packed` saves all of it.
         self.x = x
         self.y = y
         self.width = width
         self.height = height
         self.vx = 0
         self.vy = 0
-        self.rest_x = 0
-        self.rest_y = 0
+        self.remainder_x = 0
+        self.remainder_y = 0
         self.facing = 1
         self.solidity = NOT_SOLID
         self.alive = True
@@ -84,33 +84,35 @@ class Body:
 
         # Traits, fixed at spawn.
         self.order = order
+        self.spawn_width = width
         self.group = 0
         self.hits = 0
         self.gravity = 0
         self.blocked = True
         self.weighted = False
         """It walks on ground, and feels surfaces and zones."""
-        self.cautious = False
+        self.avoids_ledges = False
         """Ledges block it as walls do."""
         self.fragile = False
         self.structural = False
         """It is solid, or can become so."""
-        self.loose = False
+        self.pushable = False
         """It is a solid that others can push."""
         self.ticking = False
         self.steered = False
         """A controller sets its speed, gravity included."""
         self.crouch_height: i64 = height
+        """Set by its controller. A body with none cannot crouch: see `least_height`."""
         self.owner = None
 
         # Bookkeeping, which follows from the above or lasts no longer than a tick.
         self.active = False
         """It is alive, and was so when this tick began."""
         self.plain = True
-        """It has no support, surface or zone, is inside the map and is not stuck."""
+        """It has no support, surface or zone, is inside the map, and is not stuck or resized."""
         self.from_x = x
         self.from_y = y
-        self.news: i64 = 0
+        self.reports: i64 = 0
         self.unfallen: i64 = 0
         """How much of this tick's fall a bouncy floor cut short, in remainder units."""
         self.busy = False
@@ -138,6 +140,9 @@ class Body:
     def meets(self, other: "Body") -> bool:
         return self.overlaps(other.x, other.y, other.x + other.width, other.y + other.height)
 
+    def least_height(self) -> i64:
+        return self.crouch_height if self.steered else self.height
+
     def set_height(self, height: i64) -> None:
         """Change height with the feet staying put."""
         self.from_y += self.height - height
@@ -152,6 +157,7 @@ class Body:
             and self.zone is None
             and not self.outside
             and not self.stuck
+            and self.width == self.spawn_width
         )
 
 

@@ -184,17 +184,17 @@ class Broadphase:
         self._found: list[Body] = []
         self._wanted: i64 = 0
 
-    def begin(self, awake: list[Body], seekers: list[Body], hits: i64) -> None:
-        """Start a tick in which the seekers hit these groups."""
+    def begin(self, awake: list[Body], seekers: list[Body], hits: i64) -> bool:
+        """Start a tick in which the seekers hit these groups, and say whether it needs `take`."""
         self._wanted = 0
         if len(seekers) > _FEW_SEEKERS:
             self._wanted = hits
             self._index.begin(awake)
+        return self._wanted != 0
 
     def take(self, first: i64, end: i64) -> None:
         """Take in a run of the awake bodies, which have finished moving."""
-        if self._wanted:
-            self._index.add(first, end, self._wanted)
+        self._index.add(first, end, self._wanted)
 
     def pairs(self, awake: list[Body], seekers: list[Body], asleep: Index) -> list[Pair]:
         """Return the pairs by time of contact, then by source's and target's spawn order."""

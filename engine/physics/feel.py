@@ -1,5 +1,6 @@
 """Every number that sets how the player moves, in the units of the simulation."""
 
+from collections.abc import Mapping
 from typing import Final
 
 from mypy_extensions import i64
@@ -25,16 +26,15 @@ DASH_TICKS: Final = 10
 DASH_COOLDOWN: Final = 24
 DASH_SPEED: Final = 3
 """In running speeds."""
-STUN_TICKS: Final = 14
-INVULNERABLE_TICKS: Final = 60
 
 
 class Feel:
-    """A level's tuning. Speeds are in 256ths of a pixel a second, and times in ticks."""
+    """A controller's tuning, which never changes, in 256ths of a pixel a second and in ticks."""
 
     def __init__(
         self,
         *,
+        settings: Mapping[str, float],
         run: i64,
         climb: i64,
         jump_pixels: i64,
@@ -47,6 +47,8 @@ class Feel:
         wall_jump: bool,
         dash: bool,
     ) -> None:
+        self.settings = settings
+        """The same in the map's own units, by the names of its properties."""
         self.run = run
         self.climb = climb
         self.jump_pixels = jump_pixels
@@ -59,6 +61,9 @@ class Feel:
         self.wall_jump = wall_jump
         self.dash = dash
         self.jump = launch_speed(jump_pixels, gravity, apex)
+
+    def describe(self) -> tuple[object, ...]:
+        return (self.run, self.jump, self.gravity, *self.settings.values())
 
 
 def launch_speed(pixels: i64, gravity: i64, apex: i64) -> i64:

@@ -31,7 +31,7 @@ class Grid:
     """Equal cells, each holding flags and an index into a table of interned contents.
 
     Boxes are (left, top, right, bottom) in map pixels, with right and bottom exclusive.
-    A grid never changes, so any number of worlds can share one.
+    Each world has a grid of its own, which shares its cells with the level's.
     """
 
     def __init__(
@@ -39,14 +39,15 @@ class Grid:
         origin: tuple[int, int],
         cell_size: tuple[int, int],
         columns: i64,
-        cells: "array[int]",
+        cells: "array[int] | Grid",
         contents: list[list[Patch]],
         surfaces: list[Surface],
         zones: list[Zone],
     ) -> None:
         width: i64 = cell_size[0]
         height: i64 = cell_size[1]
-        rows: i64 = len(cells) // columns
+        shared = cells.cells if isinstance(cells, Grid) else vec[i32](cells)
+        rows: i64 = len(shared) // columns
         left: i64 = origin[0]
         top: i64 = origin[1]
         one: i64 = 1 << _RECIPROCAL_BITS
@@ -58,7 +59,7 @@ class Grid:
         self.cell_height = height
         self.columns = columns
         self.rows = rows
-        self.cells = vec[i32](cells)
+        self.cells: vec[i32] = shared
         self.contents = contents
         self.surfaces = surfaces
         self.zones = zones
@@ -67,6 +68,12 @@ class Grid:
         self._per_row: i64 = one // height + 1
         self.reads: list[tuple[int, int]] | None = None
         """While this is a list, the (column, row) of each cell read is added to it."""
+
+    def sharing_cells(self) -> "Grid":
+        """Return a grid for one world. It costs the same at any size."""
+        origin = (int(self.left), int(self.top))
+        size = (int(self.cell_width), int(self.cell_height))
+        return Grid(origin, size, self.columns, self, self.contents, self.surfaces, self.zones)
 
     def column(self, x: i64) -> i64:
         """Return the column of a pixel that is inside the map."""

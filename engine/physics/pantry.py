@@ -11,7 +11,7 @@ from mypy_extensions import i64
 
 from engine.physics.body import Body, insert_in_order
 from engine.physics.broadphase import Index
-from engine.physics.record import Record
+from engine.physics.packed import PackedBodies
 from engine.physics.space import Space
 
 _FEWEST_SLEEPERS: Final = 4
@@ -52,25 +52,25 @@ class Shelf:
         index = Index()
         index.build(bodies, -1)
         self.bodies = bodies
-        self.record = Record(bodies)
+        self.packed = PackedBodies(bodies)
         self.index = index
         self.groups = Roster(bodies).groups
 
     def put_back(self, slot: i64) -> None:
         body = self.bodies[slot]
         if not body.busy:
-            self.record.load_one(body, slot)
+            self.packed.load(self.bodies, slot, slot + 1)
         body.shelf_slot = slot
         body.asleep = True
         body.listed = False
 
 
-class Stock:
+class PantrySnapshot:
     """A pantry at one moment."""
 
     def __init__(self, roster: Roster, shelf: Shelf, taken: list[Body], spawned: i64) -> None:
         self.roster = roster
-        self.record = Record(roster.awake)
+        self.packed = PackedBodies(roster.awake)
         self.shelf = shelf
         self.taken = taken
         self.spawned = spawned
@@ -84,7 +84,8 @@ class Pantry:
         self.spawned: i64 = 0
         self.kept: Body | None = None
         """A body that stays in snapshots while dead, because it may come back."""
-        self._taken: list[Body] = []
+        self.taken: list[Body] = []
+        """Those of the shelf that have woken or gone."""
         self._arrivals: list[Body] = []
         self._newborn: list[Body] = []
         self._stale = False
@@ -122,7 +123,7 @@ class Pantry:
     def _take(self, body: Body) -> None:
         if body.asleep:
             body.asleep = False
-            self._taken.append(body)
+            self.taken.append(body)
 
     def _list(self, body: Body) -> None:
         if not body.listed:
@@ -173,14 +174,14 @@ class Pantry:
         has_solids = self.space.has_solids
         still = [body for body in self.roster.awake if _can_sleep(body, has_solids)]
         if len(still) < max(_FEWEST_SLEEPERS, len(self.shelf.bodies) // 4) and len(
-            self._taken
+            self.taken
         ) < max(_MOST_TAKEN, len(self.shelf.bodies) // 4):
             return
         for body in still:
             body.from_x = body.x
             body.from_y = body.y
         self.shelf = Shelf(_merged([body for body in self.shelf.bodies if body.asleep], still))
-        self._taken = []
+        self.taken = []
         for slot in range(i64(len(self.shelf.bodies))):
             self.shelf.put_back(slot)
         self._use(Roster([body for body in self.roster.awake if not body.asleep]), False)
@@ -191,41 +192,48 @@ class Pantry:
         awake = [body for body in self.roster.awake if body.alive]
         return _merged(awake, [body for body in self.shelf.bodies if body.asleep])
 
-    def save(self) -> Stock:
+    def save(self) -> PantrySnapshot:
         self.admit()
-        return Stock(self.roster, self.shelf, self._taken.copy(), self.spawned)
+        return PantrySnapshot(self.roster, self.shelf, self.taken.copy(), self.spawned)
 
-    def load(self, stock: Stock) -> None:
-        """Revive the bodies that were alive in the stock, as they were, and kill the rest."""
-        if self.roster is not stock.roster or self._stale:
+    def living_and_kept(self) -> list[Body]:
+        bodies = self.bodies()
+        return bodies if self.kept is None or self.kept.alive else [*bodies, self.kept]
+
+    def describe(self) -> object:
+        return self.spawned, PackedBodies(self.living_and_kept()).describe()
+
+    def load(self, saved: PantrySnapshot) -> None:
+        """Revive the bodies that were alive then, as they were, and kill the rest."""
+        if self.roster is not saved.roster or self._stale:
             for body in self.roster.awake:
                 _forget(body)
             for body in self._arrivals:
                 _forget(body)
             self._newborn = []
-        self._load_shelf(stock)
-        stock.record.load(stock.roster.awake, 0, len(stock.roster.awake))
-        self.spawned = stock.spawned
-        self._use(stock.roster, True)
+        self._load_shelf(saved)
+        saved.packed.load(saved.roster.awake, 0, len(saved.roster.awake))
+        self.spawned = saved.spawned
+        self._use(saved.roster, True)
 
-    def _load_shelf(self, stock: Stock) -> None:
-        if self.shelf is stock.shelf and not self._taken and not stock.taken:
+    def _load_shelf(self, saved: PantrySnapshot) -> None:
+        if self.shelf is saved.shelf and not self.taken and not saved.taken:
             return
-        for body in stock.taken:
+        for body in saved.taken:
             body.busy = True  # It may have moved on and been removed, and must stay as it was.
-        if self.shelf is stock.shelf:
-            for body in self._taken:
+        if self.shelf is saved.shelf:
+            for body in self.taken:
                 self.shelf.put_back(body.shelf_slot)
         else:
             for body in self.shelf.bodies:
                 _forget(body)
-            self.shelf = stock.shelf
+            self.shelf = saved.shelf
             for slot in range(i64(len(self.shelf.bodies))):
                 self.shelf.put_back(slot)
-        for body in stock.taken:
+        for body in saved.taken:
             body.busy = False
             _forget(body)
-        self._taken = stock.taken.copy()
+        self.taken = saved.taken.copy()
 
 
 def _forget(body: Body) -> None:

@@ -6,8 +6,10 @@ from mypy_extensions import i64
 
 from engine.physics.body import BURNT, FELL, NOT_SOLID, SOLID_BOX, Body
 from engine.physics.cell import HAZARD
+from engine.physics.shove import riders_of
 from engine.physics.space import Space
 from engine.physics.sweep import harm_margin
+from engine.physics.units import share
 
 _MOST_PLACES: Final = 20_000
 
@@ -17,7 +19,7 @@ def put(space: Space, body: Body, x: i64, y: i64) -> None:
     grid = space.grid
     body.x = body.from_x = x
     body.y = body.from_y = y
-    body.rest_x = body.rest_y = 0
+    body.remainder_x = body.remainder_y = 0
     body.stuck = False
     body.outside = not body.overlaps(grid.left, grid.top, grid.right, grid.bottom)
     if body.weighted:
@@ -63,6 +65,21 @@ def put_near(space: Space, body: Body, x: i64, y: i64) -> bool:
     return False
 
 
+def put_at_foot(space: Space, body: Body, other: Body) -> bool:
+    """Put a body at another's foot: crouched in a tunnel, and higher if the foot is buried."""
+    # An odd pixel goes towards the map's middle, so that mirrored maps agree.
+    x = (2 * other.x + other.width - body.width + (other.facing + 1) // 2) >> 1
+    foot = other.y + other.height
+    tall = body.height
+    if space.grid.blocks(x, foot - tall, x + body.width, foot):
+        for feet in range(min(foot, space.grid.bottom), other.y, -1):
+            if space.fits(body, x, feet - body.least_height(), body.least_height()):
+                if not space.fits(body, x, feet - tall, tall):
+                    body.set_height(body.least_height())
+                return put_near(space, body, x, feet - body.height)
+    return put_near(space, body, x, foot - tall)
+
+
 def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
     """Put a body at the nearest free place that it could get to from (x, y), but for what moves.
 
@@ -72,7 +89,7 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
     grid = space.grid
     inward: i64 = 1 if 2 * x + body.width <= grid.left + grid.right else -1
     across = max(min(body.width, grid.cell_width) >> 2, 1) * inward
-    along = max(min(body.crouch_height, grid.cell_height) >> 2, 1)
+    along = max(min(body.least_height(), grid.cell_height) >> 2, 1)
     places: list[tuple[int, int]] = [(x, y + body.height)]
     seen = set(places)
     clear_of_doors: set[tuple[int, int]] = set()
@@ -84,7 +101,7 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
         was_clear = places[at] in clear_of_doors
         at += 1
         if not min(y, grid.top - body.height) <= feet <= grid.bottom or grid.blocks(
-            left, feet - body.crouch_height, left + body.width, feet
+            left, feet - body.least_height(), left + body.width, feet
         ):
             continue
         in_door = _is_in_still_solid(space, body, left, feet)
@@ -95,8 +112,8 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
                 put(space, body, left, feet - body.height)
                 return True
             last_resort = last_resort or (left, feet, body.height)
-        elif space.fits(body, left, feet - body.crouch_height, body.crouch_height):
-            last_resort = last_resort or (left, feet, body.crouch_height)
+        elif space.fits(body, left, feet - body.least_height(), body.least_height()):
+            last_resort = last_resort or (left, feet, body.least_height())
         for place in (
             (int(left), int(feet - along)),
             (int(left + across), int(feet)),
@@ -117,8 +134,8 @@ def put_within_reach(space: Space, body: Body, x: i64, y: i64) -> bool:
 
 
 def _is_in_still_solid(space: Space, body: Body, left: i64, feet: i64) -> bool:
-    near = space.solids.near(left, feet - body.crouch_height, left + body.width, feet)
-    return any(each.solidity == SOLID_BOX and not (each.loose or each.ticking) for each in near)
+    near = space.solids.near(left, feet - body.least_height(), left + body.width, feet)
+    return any(each.solidity == SOLID_BOX and not (each.pushable or each.ticking) for each in near)
 
 
 def fall_from(space: Space, body: Body, x: i64, y: i64) -> i64:
@@ -144,7 +161,7 @@ def settle(space: Space, body: Body, x: i64, y: i64) -> None:
         body.review()
 
 
-def make_room(space: Space, solid: Body) -> None:
+def make_room(space: Space, solid: Body, probing: bool = True) -> None:
     """Move out whatever a solid has appeared on top of, and let it hold what stands on it."""
     for body in space.crowd.near(
         solid.x, solid.y - 1, solid.x + solid.width, solid.y + solid.height
@@ -154,7 +171,64 @@ def make_room(space: Space, solid: Body) -> None:
         if solid.solidity == SOLID_BOX and body.meets(solid):
             if not solid.stuck:
                 settle(space, body, body.x, body.y)
-                if body.loose:
+                if body.pushable:
                     make_room(space, body)
-        else:
+        elif probing:
             space.probe(body)
+
+
+def set_solidity(space: Space, solid: Body, solidity: i64) -> None:
+    """Change how solid a platform is. Its riders fall, or what is inside it is moved out."""
+    was = solid.solidity
+    riders = riders_of(space, solid) if solidity == NOT_SOLID else []
+    solid.solidity = solidity
+    for rider in riders:
+        space.probe(rider)
+    if solid.alive and solidity == SOLID_BOX and was != SOLID_BOX:
+        # What lies on a platform that was not there at all finds it by its own next move.
+        make_room(space, solid, was != NOT_SOLID)
+
+
+def resize(space: Space, body: Body, width: i64, height: i64) -> bool:
+    """Change a box about the middle of its feet. Return False, and leave it, if it won't fit.
+
+    It may be nudged by as much as its width changes, away from a wall or along a slope.
+    """
+    was = body.width
+    # The odd pixel is always at its front, so that mirrored runs agree and a change undoes another.
+    behind = share(was - width, 1, 2)
+    x = body.x + (behind if body.facing > 0 else was - width - behind)
+    y = body.y + body.height - height
+    body.width = width
+    if body.blocked:
+        reach = min(max(width - was, 0), max(space.grid.cell_width, space.grid.cell_height))
+        found, x, y = _nudged(space, body, x, y, height, reach)
+        if not found:
+            body.width = was
+            return False
+    body.x = x
+    body.y = y
+    body.height = height
+    if body.weighted and body.on_ground and body.vy >= 0 and not body.pushable and width < was:
+        drop = space.room_y(body, was - width + 1)
+        y += drop if drop <= was - width else 0
+    remainder_x, remainder_y = body.remainder_x, body.remainder_y
+    put(space, body, x, y)
+    body.remainder_x, body.remainder_y = remainder_x, remainder_y
+    if body.structural:
+        make_room(space, body)
+    return True
+
+
+def _nudged(
+    space: Space, body: Body, x: i64, y: i64, height: i64, reach: i64
+) -> tuple[bool, i64, i64]:
+    for distance in range(reach + 1):
+        # It keeps some of its old place, so that it passes through nothing.
+        most = min(distance, (reach + 1) >> 1)
+        for across in range(max(distance - body.height + 1, 0), most + 1):
+            for turn in range(i64(2)):
+                free_x = x + (across if turn else -across) * body.facing
+                if space.fits(body, free_x, y - distance + across, height):
+                    return True, free_x, y - distance + across
+    return False, x, y

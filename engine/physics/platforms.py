@@ -57,7 +57,7 @@ def move_platforms(space: Space, solids: list[Body]) -> None:
 
 
 def _carry(space: Space, rider: Body, trip: _Trip) -> None:
-    if rider.news & CRUSHED:
+    if rider.reports & CRUSHED:
         return
     if trip.dy > 0:
         shift_y(space, rider, clamp(trip.solid.y - rider.y - rider.height, 0, trip.dy), False)
@@ -87,9 +87,9 @@ def _sweep_aside(space: Space, pusher: Body, dx: i64, dy: i64, pushed: list[Body
         top = bottom - dy if dy > 0 else top
         bottom = top + magnitude(dy)
         pusher.passing = BOTTOM if dy > 0 else TOP
-    space.depth += 1 if pusher.loose else 0
+    space.depth += 1 if pusher.pushable else 0
     for body in space.crowd.near(left, top, right, bottom):
-        if body.passing or body.news & CRUSHED:
+        if body.passing or body.reports & CRUSHED:
             continue
         if pusher.solidity == SOLID_BOX:
             pushed.append(body)
@@ -99,7 +99,7 @@ def _sweep_aside(space: Space, pusher: Body, dx: i64, dy: i64, pushed: list[Body
             # A rising one-way lifts what was above it, and slips past what cannot rise.
             pushed.append(body)
             shift_y(space, body, min(0, top - body.y - body.height), True)
-    space.depth -= 1 if pusher.loose else 0
+    space.depth -= 1 if pusher.pushable else 0
     pusher.passing = 0
 
 
@@ -107,9 +107,9 @@ def _give_way(space: Space, body: Body, pusher: Body, dx: i64, dy: i64, pushed: 
     """Get out of the pusher's way: by going along, else by crouching, else by a sidestep."""
     if _go_along(space, body, pusher, dx, dy, pushed):
         return True
-    if body.loose:
+    if body.pushable:
         return False
-    if body.height > body.crouch_height:
+    if body.height > body.least_height():
         body.set_height(body.crouch_height)
         space.moved(body)
         if _go_along(space, body, pusher, dx, dy, pushed):
@@ -148,8 +148,8 @@ def _overrun(body: Body, pusher: Body, dx: i64, dy: i64) -> i64:
 
 
 def _go_along(space: Space, body: Body, pusher: Body, dx: i64, dy: i64, pushed: list[Body]) -> bool:
-    # A loose solid that is held up only by other bodies passes the force on to them.
-    forceful = body.loose and space.depth < MAX_CHAIN
+    # A pushable solid that is held up only by other bodies passes the force on to them.
+    forceful = body.pushable and space.depth < MAX_CHAIN
     if dy:
         owed = _overrun(body, pusher, dx, dy) * sign(dy)
         owed -= shift_y(space, body, owed, True)

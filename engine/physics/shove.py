@@ -1,6 +1,6 @@
 """The two smallest moves: one pixel sideways, and straight up or down.
 
-Slopes live here, and so do loose solids, which push what is in their way and carry their riders.
+Slopes live here, and so do pushable solids, which push what is in their way and carry their riders.
 None of these moves can end with a body inside a solid.
 """
 
@@ -18,7 +18,7 @@ AIR_STEP: Final = 2
 """How far an airborne body steps up."""
 
 MAX_CHAIN: Final = 64
-"""A longer row or taller stack of loose solids will not budge."""
+"""A longer row or taller stack of pushable solids will not budge."""
 
 
 def way_ahead(space: Space, body: Body, direction: i64, grounded: bool) -> i64:
@@ -68,11 +68,11 @@ def _rise_onto_one_way(space: Space, body: Body, direction: i64, reach: i64) -> 
 def step_x(space: Space, body: Body, direction: i64, grounded: bool, push: bool) -> bool:
     """Move one pixel sideways, following the ground, and say whether the body went.
 
-    With `push`, loose solids in the way are moved first.
+    With `push`, pushable solids in the way are moved first.
     """
     rise = way_ahead(space, body, direction, grounded)
-    if body.loose:
-        return rise != NO_WAY and _step_loose(space, body, direction, rise, grounded, push)
+    if body.pushable:
+        return rise != NO_WAY and _step_pushable(space, body, direction, rise, grounded, push)
     if rise == NO_WAY and push and space.has_solids and _push_aside(space, body, direction):
         rise = way_ahead(space, body, direction, grounded)
     if rise == NO_WAY:
@@ -90,7 +90,7 @@ def _drop_to_ground(space: Space, body: Body) -> i64:
     return drop if drop <= space.step_height else i64(0)
 
 
-def _step_loose(
+def _step_pushable(
     space: Space, body: Body, direction: i64, rise: i64, grounded: bool, push: bool
 ) -> bool:
     if body.busy or space.depth >= MAX_CHAIN or _is_over_hole(space, body, direction, rise):
@@ -118,7 +118,7 @@ def _step_loose(
 
 
 def _is_over_hole(space: Space, body: Body, direction: i64, rise: i64) -> bool:
-    """Would the next pixel take a loose solid from over a drop to the ground on its far side?"""
+    """Would the next pixel take a pushable solid from over a drop to the ground on its far side?"""
     if not body.weighted or body.vy < 0:
         return False
     depth = space.step_height + 1
@@ -137,18 +137,20 @@ def _is_over_hole(space: Space, body: Body, direction: i64, rise: i64) -> bool:
 
 def _in_the_way(space: Space, body: Body, direction: i64) -> list[Body]:
     front = body.x + body.width if direction > 0 else body.x - 1
-    return _pushable(space, body, front, body.y, front + 1, body.y + body.height)
+    return _bodies_to_push(space, body, front, body.y, front + 1, body.y + body.height)
 
 
-def _pushable(space: Space, body: Body, left: i64, top: i64, right: i64, bottom: i64) -> list[Body]:
+def _bodies_to_push(
+    space: Space, body: Body, left: i64, top: i64, right: i64, bottom: i64
+) -> list[Body]:
     """Return the bodies in the box that cannot share a place with this one."""
     return [
         other
         for other in space.crowd.near(left, top, right, bottom)
-        if (body.loose or other.loose)
+        if (body.pushable or other.pushable)
         and not other.meets(body)
         and not other.passing
-        and not other.news & CRUSHED
+        and not other.reports & CRUSHED
     ]
 
 
@@ -169,30 +171,30 @@ def _push_aside(space: Space, body: Body, direction: i64) -> bool:
 def shift_y(space: Space, body: Body, distance: i64, push: bool) -> i64:
     """Move up or down as far as there is room, and return how far that was.
 
-    With `push`, loose solids in the way are moved first. A loose solid pushes any body.
+    With `push`, pushable solids in the way are moved first. A pushable solid pushes any body.
     """
     if distance == 0 or body.busy:
         return 0
-    if not body.loose and not (push and space.has_solids):
+    if not body.pushable and not (push and space.has_solids):
         distance = space.room_y(body, distance)
         body.y += distance
         space.moved(body)
         return distance
-    if body.loose and space.depth >= MAX_CHAIN:
+    if body.pushable and space.depth >= MAX_CHAIN:
         return 0
     _enter(space, body)
-    if body.loose:
+    if body.pushable:
         distance = space.room_y(body, distance)
     if push:
         _clip_to_bodies(space, body, distance, True)
     distance = space.room_y(body, _clip_to_bodies(space, body, distance, False))
-    riders = riders_of(space, body) if body.loose and distance > 0 else []
+    riders = riders_of(space, body) if body.pushable and distance > 0 else []
     body.y += distance
     space.moved(body)
     for rider in riders:
         shift_y(space, rider, distance, False)
         space.probe(rider)
-    if body.loose and distance < 0:
+    if body.pushable and distance < 0:
         # What it lifted looked down before it had arrived.
         for lifted in space.crowd.near(body.x, body.y - 1, body.x + body.width, body.y):
             space.probe(lifted)
@@ -206,7 +208,7 @@ def _clip_to_bodies(space: Space, body: Body, distance: i64, push: bool) -> i64:
     bottom = feet + distance if distance > 0 else body.y
     if distance == 0:
         return 0
-    for other in _pushable(space, body, body.x, top, body.x + body.width, bottom):
+    for other in _bodies_to_push(space, body, body.x, top, body.x + body.width, bottom):
         gap = other.y - feet if distance > 0 else other.y + other.height - body.y
         if (distance > 0 and gap >= distance) or (distance < 0 and gap <= distance):
             continue
@@ -220,18 +222,19 @@ def _clip_to_bodies(space: Space, body: Body, distance: i64, push: bool) -> i64:
 
 
 def riders_of(space: Space, solid: Body) -> list[Body]:
-    return [
-        body
-        for body in space.crowd.near(solid.x, solid.y - 1, solid.x + solid.width, solid.y)
-        if body.support is solid and body.weighted and not body.busy and not body.news & CRUSHED
-    ]
+    """Return a new list of the bodies that a solid carries."""
+    riders: list[Body] = []
+    for body in space.crowd.near(solid.x, solid.y - 1, solid.x + solid.width, solid.y):
+        if body.support is solid and body.weighted and not body.busy and not body.reports & CRUSHED:
+            riders.append(body)
+    return riders
 
 
 def _enter(space: Space, body: Body) -> None:
     body.busy = True
-    space.depth += 1 if body.loose else 0
+    space.depth += 1 if body.pushable else 0
 
 
 def _leave(space: Space, body: Body) -> None:
     body.busy = False
-    space.depth -= 1 if body.loose else 0
+    space.depth -= 1 if body.pushable else 0

@@ -18,10 +18,10 @@ class Space:
         self.crowd = Neighbours(cell_size)
         """Every body that solids block."""
         self.has_solids = False
-        self.reports: list[Body] = []
-        """The bodies that have `news` this tick."""
+        self.reporting: list[Body] = []
+        """The bodies that have `reports` this tick."""
         self.depth: i64 = 0
-        """How many loose solids are passing a push on at this moment."""
+        """How many pushable solids are passing a push on at this moment."""
         self.changed = True
         """Some box has changed since `engine.physics.finder` last looked."""
 
@@ -34,10 +34,10 @@ class Space:
             if body.blocked:
                 self.crowd.refile(body)
 
-    def report(self, body: Body, news: i64) -> None:
-        if body.news == 0:
-            self.reports.append(body)
-        body.news |= news
+    def report(self, body: Body, reports: i64) -> None:
+        if body.reports == 0:
+            self.reporting.append(body)
+        body.reports |= reports
 
     def crush(self, body: Body) -> None:
         """Take a body out of the rest of this tick, and report it."""
@@ -53,7 +53,7 @@ class Space:
     def solid_in_the_way(self, body: Body, x: i64, y: i64, height: i64) -> Body | None:
         """Return a solid body that this one would overlap there."""
         for solid in self.solids.near(x, y, x + body.width, y + height):
-            if solid is not body and solid.solidity == SOLID_BOX and not solid.news & CRUSHED:
+            if solid is not body and solid.solidity == SOLID_BOX and not solid.reports & CRUSHED:
                 return solid
         return None
 
@@ -125,11 +125,11 @@ class Space:
 
 
 def _stops(solid: Body, body: Body, heading: i64) -> bool:
-    # Two loose solids push each other, which `engine.physics.shove` works out.
+    # Two pushable solids push each other, which `engine.physics.shove` works out.
     return (
         solid is not body
         and solid.solidity != NOT_SOLID
         and not solid.passing & heading
-        and not solid.news & CRUSHED
-        and not (solid.loose and body.loose)
+        and not solid.reports & CRUSHED
+        and not (solid.pushable and body.pushable)
     )

@@ -25,16 +25,16 @@ from engine.physics.units import (
 
 def stride_x(body: Body, speed: i64) -> i64:
     """Spend one tick at this speed, and return the whole pixels that it makes."""
-    rest = body.rest_x + speed
+    rest = body.remainder_x + speed
     pixels = whole_pixels(rest)
-    body.rest_x = rest - pixels * PIXEL
+    body.remainder_x = rest - pixels * PIXEL
     return pixels
 
 
 def stride_y(body: Body, speed: i64) -> i64:
-    rest = body.rest_y + speed
+    rest = body.remainder_y + speed
     pixels = whole_pixels(rest)
-    body.rest_y = rest - pixels * PIXEL
+    body.remainder_y = rest - pixels * PIXEL
     return pixels
 
 
@@ -184,11 +184,11 @@ def _sweep(space: Space, body: Body, dx: i64, dy: i64) -> None:
         sides |= BOTTOM
     if sides:
         if body.surface is not None:
-            body.unfallen = max((start_y + dy - body.y) * PIXEL + body.rest_y, 0)
+            body.unfallen = max((start_y + dy - body.y) * PIXEL + body.remainder_y, 0)
         if sides & (LEFT | RIGHT):
-            body.rest_x = 0
+            body.remainder_x = 0
         if sides & (TOP | BOTTOM):
-            body.rest_y = 0
+            body.remainder_y = 0
         space.report(body, sides)
     note_bounds(space, body)
     if grid.reads is None:
@@ -200,11 +200,11 @@ def _is_walled(space: Space, body: Body, direction: i64, grounded: bool) -> bool
         return False
     x = body.x + direction
     crates = space.solids.near(x, body.y, x + body.width, body.y + body.height)
-    return not (grounded and any(solid.loose for solid in crates))
+    return not (grounded and any(solid.pushable for solid in crates))
 
 
 def _move_y(space: Space, body: Body, distance: i64) -> bool:
-    distance -= shift_y(space, body, distance, body.loose and distance < 0)
+    distance -= shift_y(space, body, distance, body.pushable and distance < 0)
     if distance < 0 and body.steered and slide_round_corner(space, body, distance):
         distance -= shift_y(space, body, distance, False)
     return distance == 0
@@ -238,11 +238,13 @@ def _move_x(space: Space, body: Body, distance: i64, grounded: bool) -> bool:
         return True
     direction = sign(distance)
     for _ in range(magnitude(distance)):
-        if grounded and body.cautious and _at_ledge(space, body, direction):
+        if grounded and body.avoids_ledges and _at_ledge(space, body, direction):
             return False
-        if not step_x(space, body, direction, grounded, (grounded and body.steered) or body.loose):
+        if not step_x(
+            space, body, direction, grounded, (grounded and body.steered) or body.pushable
+        ):
             return False
-        grounded = grounded and (body.loose or space.room_y(body, 1) == 0)
+        grounded = grounded and (body.pushable or space.room_y(body, 1) == 0)
     return True
 
 

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from engine.game.errors import LevelError, did_you_mean, printable
+from engine.level.errors import LevelError, did_you_mean, printable
 from engine.project.places import LEVELS
 from engine.tiled.files import locate, malformed, read_text
 from engine.tiled.limits import as_level_error

@@ -5,9 +5,9 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from engine.game.errors import plain_name
-from engine.game.rules import Rules
-from engine.game.vocabulary import CLASSES, MAP, STATIC_NAMES, MapClass, Property
+from engine.level.errors import plain_name
+from engine.level.vocabulary import CLASSES, MAP, STATIC_NAMES, MapClass, Property
+from engine.sim.rules import Rules, specs_of
 from engine.tiled.properties import WRITTEN_DEFAULTS, default_label
 
 OBJECT_TYPES = "objecttypes.xml"
@@ -25,7 +25,7 @@ _OWN_COLOR = "#b55088"
 def classes_of(rules: Rules) -> list[MapClass]:
     """Return the static classes, and one for each kind that a map might place."""
     classes = [CLASSES[name] for name in STATIC_NAMES]
-    for name, spec in rules._kinds.items():
+    for name, spec in specs_of(rules).kinds.items():
         known = CLASSES.get(plain_name(name))
         if known and known.defaults().items() <= spec.state.items():
             classes.append(known)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
-from engine.game.errors import LevelError
+from engine.level.errors import LevelError
 from engine.project.config import Project, find_project
 from engine.project.places import SOFTWARE, SPRITES
 from engine.tiled.files import locate, read_text

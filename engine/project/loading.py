@@ -5,13 +5,13 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from engine.game.errors import LevelError
-from engine.game.level import Level
-from engine.game.rules import Rules
-from engine.kinds.platformer import platformer_rules
+from engine.kinds import platformer_rules
+from engine.level.errors import LevelError
+from engine.level.level import Level
 from engine.project.config import FILE_NAME, find_project, is_trusted
+from engine.sim.rules import Rules
 from engine.tiled.files import Files
-from engine.tiled.load import load
+from engine.tiled.load import load, source_of
 from engine.tiled.overrides import Overrides
 
 _MODULE = "tilestep_rules"
@@ -85,3 +85,9 @@ def _forget_neighbours(folder: Path, names: set[str]) -> None:
             file == top.with_suffix(".py") or top in file.parents
         ):
             del sys.modules[name]
+
+
+def sprites_folder(level: Level) -> Path | None:
+    """Return where the level's project keeps its own sprites and sounds."""
+    project = find_project(level.path) if source_of(level) else None
+    return project.sprites if project else None

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import Literal
 
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.project.image_users import TILED_SUFFIXES, user_of
 
 Sort = Literal["replay", "PNG", "GIF"]

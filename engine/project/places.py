@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from engine.build import PACKAGE
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 
 
 def _bundled(name: str) -> Path:

@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.project.config import FILE_NAME
 from engine.project.editor import project_files
 from engine.project.loading import run_rules_file

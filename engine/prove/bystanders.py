@@ -1,14 +1,21 @@
 """Finds the built-in enemies and platforms that cannot help the player along."""
 
-from engine.game.entity import Entity
-from engine.game.shapes import Box
-from engine.kinds.enemies import stomp_speed
-from engine.kinds.platformer import World
+from engine.kinds.enemies import STOMP_BOUNCE
+from engine.kinds.items import can_wait
 from engine.kinds.route import Route
+from engine.level.shapes import Box
 from engine.physics.cell import HAZARD, ZONE
 from engine.physics.units import MAX_COORDINATE, PIXEL
 from engine.prove.clock import Clock
 from engine.prove.explain import Tile, tile_of
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    Inside,
+    body_of,
+    kind_of,
+)
+from engine.sim.specs import ENEMY
+from engine.sim.world import World
 
 _LANDING_TICKS = 16
 _SAMPLE_TICKS = 4
@@ -21,33 +28,34 @@ class Bystanders:
 
     def __init__(self, world: World, clock: Clock) -> None:
         assert world.player is not None
-        feel = world._feel
+        inside = self._inside = Inside(world)
+        feel = inside.layout.feel
         self._world = world
         self._clock = clock
         self._treads: dict[Entity, set[Tile]] = {}
         self._player = world.player
-        self._haunts: dict[Entity, Box] = {}
+        self._ranges: dict[Entity, Box] = {}
         # A crate can take a walker elsewhere, and a platform might bring a crate.
-        crates = any(body.loose for body in world._pantry.roster.solids)
+        crates = any(body.pushable for body in inside.pantry.roster.solids)
         for each in world.entities():
-            if each.kind == "turret":  # Its shots can cross the map.
-                self._haunts[each] = (-MAX_COORDINATE, each.y, MAX_COORDINATE, each.y + each.height)
-            elif isinstance(each._fixed, Route) and not (crates and each._body.structural):
-                self._haunts[each] = _along(each, each._fixed)
-            elif each.kind == "walker":
-                self._haunts[each] = _box_of(each)
-        walkers = [each for each in self._haunts if each.kind == "walker"]
+            if kind_of(each).period is not None:  # Its shots can cross the map.
+                self._ranges[each] = (-MAX_COORDINATE, each.y, MAX_COORDINATE, each.y + each.height)
+            elif isinstance(each.config, Route) and not (crates and body_of(each).structural):
+                self._ranges[each] = _along(each, each.config)
+            elif _walks(each):
+                self._ranges[each] = _box_of(each)
+        walkers = [each for each in self._ranges if _walks(each)]
         # These tread ground from which the player's own jump goes higher than a stomp.
-        bounce = stomp_speed(feel) ** 2 // (2 * feel.gravity * PIXEL)
-        self._lowly = {
+        bounce = int(STOMP_BOUNCE * int(feel.jump)) ** 2 // (2 * feel.gravity * PIXEL)
+        self._too_low_to_help = {
             each for each in walkers if each.height + bounce <= feel.jump_pixels and not crates
         }
         world.remove(world.player)
         self._watch(walkers)
         for each in world.entities():
-            if each.kind == "door":
+            if kind_of(each).lock is not None:
                 world.remove(each)
-            elif "waiting" in each._values():
+            elif isinstance(each.config, Route) and can_wait(each):
                 each.state["waiting"] = False
         self._watch(walkers)
 
@@ -61,41 +69,47 @@ class Bystanders:
                 self._clock.check()
                 world.step()
             for each, seen in list(headings.items()):
-                self._haunts[each] = _joined(self._haunts[each], _box_of(each))
+                self._ranges[each] = _joined(self._ranges[each], _box_of(each))
                 if seen[-1] != (each.vx > 0):
                     seen.append(each.vx > 0)
                 if world.tick < start + _LANDING_TICKS:
                     continue
                 self._treads.setdefault(each, set()).add(tile_of(world, each))
-                if not each.on_ground or world.level._grid.covers(HAZARD | ZONE, *_box_of(each)):
-                    self._lowly.discard(each)
-                if each._body.support is not None:
-                    self._haunts[each] = _EVERYWHERE
+                if not each.on_ground or self._inside.grid.covers(HAZARD | ZONE, *_box_of(each)):
+                    self._too_low_to_help.discard(each)
+                if each.support is not None:
+                    self._ranges[each] = _EVERYWHERE
                 if not each.alive or (each.on_ground and (len(seen) > 3 or not each.vx)):
                     del headings[each]
         for each in headings:
-            self._haunts[each] = _EVERYWHERE
-            self._lowly.discard(each)
+            self._ranges[each] = _EVERYWHERE
+            self._too_low_to_help.discard(each)
 
     def given(self, reached: set[Tile]) -> set[int]:
         """Return the spawn numbers of those that are no help to a player in these tiles."""
         return {
-            each._body.order
-            for each, haunt in self._haunts.items()
-            if self._is_outdone(each, reached) or not self._is_near(haunt, reached)
+            body_of(each).order
+            for each, box in self._ranges.items()
+            if self._is_outdone(each, reached) or not self._is_near(box, reached)
         }
 
     def _is_outdone(self, walker: Entity, reached: set[Tile]) -> bool:
         """Can the player jump from its ground? If not, even being hurt by it may be a way up."""
-        return walker in self._lowly and not reached.isdisjoint(self._treads.get(walker, ()))
+        return walker in self._too_low_to_help and not reached.isdisjoint(
+            self._treads.get(walker, ())
+        )
 
-    def _is_near(self, haunt: Box, reached: set[Tile]) -> bool:
+    def _is_near(self, box: Box, reached: set[Tile]) -> bool:
         self._clock.check()
         # A reached tile is where the middle of the feet was.
-        level, player = self._world.level, self._player
-        left, top = level._tile_at(haunt[0] - player.width, haunt[1])
-        right, bottom = level._tile_at(haunt[2] + player.width, haunt[3] + player.height)
+        layout, player = self._inside.layout, self._player
+        left, top = layout.tile_at(box[0] - player.width, box[1])
+        right, bottom = layout.tile_at(box[2] + player.width, box[3] + player.height)
         return any(left - 1 <= x <= right + 1 and top - 2 <= y <= bottom + 1 for x, y in reached)
+
+
+def _walks(entity: Entity) -> bool:
+    return kind_of(entity).role == ENEMY and body_of(entity).weighted
 
 
 def _box_of(entity: Entity) -> Box:
@@ -104,7 +118,8 @@ def _box_of(entity: Entity) -> Box:
 
 def _along(entity: Entity, route: Route) -> Box:
     left, top, right, bottom = _box_of(entity)
-    return left + route.left, top + route.top, right + route.right, bottom + route.bottom
+    west, north, east, south = route.bounds
+    return left + west, top + north, right + east, bottom + south
 
 
 def _joined(one: Box, other: Box) -> Box:

@@ -5,10 +5,14 @@ import math
 
 import numpy as np
 
-from engine.game.entity import Entity
-from engine.game.world import World
-from engine.kinds.items import lock_color
+from engine.level.level import layout_of
 from engine.physics.cell import GROUND, HAZARD
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    kind_of,
+)
+from engine.sim.specs import GOAL
+from engine.sim.world import World
 
 Tile = tuple[int, int]
 
@@ -18,12 +22,18 @@ _MOST_EXITS = 64
 
 
 def tile_of(world: World, entity: Entity) -> Tile:
-    return world.level._tile_at(entity.x + entity.width // 2, entity.y + entity.height - 1)
+    return layout_of(world.level).tile_at(
+        entity.x + entity.width // 2, entity.y + entity.height - 1
+    )
+
+
+def goals_in(world: World) -> list[Entity]:
+    return [each for each in world.entities() if kind_of(each).role == GOAL]
 
 
 def closest_approach(world: World, tiles: set[Tile]) -> tuple[Tile, Tile] | None:
     """Return the reached tile that is nearest an exit, and that exit's tile."""
-    exits = [tile_of(world, each) for each in world.entities() if each.kind == "exit"]
+    exits = [tile_of(world, each) for each in goals_in(world)]
     standing = {
         (x, y)
         for x, y in tiles
@@ -41,20 +51,21 @@ def closest_approach(world: World, tiles: set[Tile]) -> tuple[Tile, Tile] | None
     return min(pairs, key=lambda pair: (math.dist(*pair), pair), default=None)
 
 
-def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[str]) -> str:
-    """Return a best guess at what stops the player, given the colours of the keys reached."""
+def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, opened: set[Entity]) -> str:
+    """Return a best guess at what stops the player, given the gates that it can open."""
     doors = [
         each
         for each in world.entities()
-        if each.kind == "door"
-        and lock_color(each) not in keys
+        if kind_of(each).lock is not None
+        and each not in opened
         and _is_beside(tile_of(world, each), tiles)
     ]
     if doors:
         door = min(doors, key=lambda each: math.dist(tile_of(world, each), near))
-        color = lock_color(door)
+        lock = str(kind_of(door).lock)
+        color = door.setting(lock) if lock in kind_of(door).properties else door.get(lock, "shut")
         where = tile_of(world, door)
-        return f"the {color} door at tile {where}, for which no key or switch was reached"
+        return f"the {color} {door.kind} at tile {where}, for which no key or switch was reached"
     way = (goal[0] > near[0]) - (goal[0] < near[0])
     if way == 0:
         rise = near[1] - goal[1]
@@ -70,7 +81,7 @@ def obstacle(world: World, tiles: set[Tile], near: Tile, goal: Tile, keys: set[s
     if _has(world, HAZARD, ahead):
         return f"a hazard at tile {ahead}"
     width = 0
-    end = min(abs(goal[0] - ahead[0]), world.level._grid.columns)
+    end = min(abs(goal[0] - ahead[0]), layout_of(world.level).grid.columns)
     while width < end and not _has(world, GROUND, (ahead[0] + way * width, near[1] + 1)):
         width += 1
     if width:
@@ -85,7 +96,7 @@ def _is_beside(tile: Tile, tiles: set[Tile]) -> bool:
 def _has(world: World, materials: int, tile: Tile) -> bool:
     width, height = world.level.tile_width, world.level.tile_height
     x, y = tile[0] * width, tile[1] * height
-    return world.level._grid.covers(materials, x, y, x + width, y + height)
+    return layout_of(world.level).grid.covers(materials, x, y, x + width, y + height)
 
 
 def _is_solid(world: World, tile: Tile) -> bool:

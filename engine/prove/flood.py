@@ -8,11 +8,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.game.entity import Entity
-from engine.game.world import World
-from engine.kinds.items import lock_color, target_of
 from engine.physics.cell import FULL
 from engine.prove.clock import Clock
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    Inside,
+    body_of,
+    gates_opened_by,
+    kind_of,
+)
+from engine.sim.specs import CHECKPOINT, GOAL, KEY, TRIGGER
+from engine.sim.world import World
 
 Cells = tuple[int, int, int, int]
 """Columns and rows: left, top, right and bottom, the last two exclusive."""
@@ -24,14 +30,14 @@ _TURN = 20_000
 """Steps in a turn. A step is about as much work as filling one run of cells."""
 _PIECE = 250
 """Steps between two looks at the clock."""
-_OF_USE = ("exit", "key", "switch", "checkpoint")
+_OF_USE = (GOAL, KEY, TRIGGER, CHECKPOINT)
 
 
 class Flood:
     """Fills a run of cells at a time, so that a huge map takes turns with the search."""
 
     def __init__(self, world: World, player: Entity) -> None:
-        grid = self._grid = world.level._grid
+        grid = self._grid = Inside(world).grid
         self._world = world
         self._player = player
         self._cells = np.asarray(grid.cells).reshape(grid.rows, grid.columns)
@@ -50,31 +56,28 @@ class Flood:
         world, player = self._world, self._player
         if player.x < self._grid.left or player.x + player.width > self._grid.right:
             return
-        things = [each for each in world.entities() if each.kind in _OF_USE]
-        shut = world.entities("door")
+        things = [each for each in world.entities() if kind_of(each).role in _OF_USE]
+        shut = [each for each in world.entities() if kind_of(each).lock is not None]
         # A crate can be sent where the player cannot go.
-        remote = bool(world.entities("crate"))
+        remote = any(body_of(each).pushable for each in world.entities())
         starts = {self._cells_under(player)}
         while True:
             yield from self._fill(starts, shut)
-            colors: set[str] = set()
-            switched: set[Entity | None] = set()
+            openers: list[Entity] = []
             returns: set[Cells] = set()
             for each in things:
                 yield
-                if not (self._is_reached(each) or (remote and each.kind == "switch")):
+                role = kind_of(each).role
+                if not (self._is_reached(each) or (remote and role == TRIGGER)):
                     continue
-                if each.kind == "exit":
+                if role == GOAL:
                     return
-                if each.kind == "key":
-                    colors.add(lock_color(each))
-                elif each.kind == "switch":
-                    switched.add(target_of(world, each))
+                if role != CHECKPOINT:
+                    openers.append(each)
                 elif self._is_in_a_wall(each):
                     returns.add(self._cells_around(each))
-            still_shut = [
-                door for door in shut if door not in switched and lock_color(door) not in colors
-            ]
+            opened = gates_opened_by(world, openers)
+            still_shut = [door for door in shut if door not in opened]
             if len(still_shut) == len(shut) and returns <= starts:
                 self.cuts_off_exits = True
                 return

@@ -4,7 +4,7 @@ from collections import deque
 
 from mypy_extensions import i64
 
-from engine.game.snapshot import Snapshot
+from engine.sim.snapshot import Snapshot
 
 
 class Step:

@@ -4,10 +4,15 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.game.world import ASKED_BUTTONS
 from engine.physics.cell import HAZARD, LADDER, SOLID, ZONE
-from engine.physics.controller import (
-    CLIMBING,
+from engine.physics.units import PIXEL, magnitude
+from engine.prove.hasher import StateHasher
+from engine.sim.controller import Controller
+from engine.sim.inside import (
+    READ_BUTTONS,
+)
+from engine.sim.pad import (
+    ALL_KEYS,
     KEY_ACTION,
     KEY_DASH,
     KEY_DOWN,
@@ -15,48 +20,46 @@ from engine.physics.controller import (
     KEY_LEFT,
     KEY_RIGHT,
     KEY_UP,
-    Controller,
 )
-from engine.physics.units import PIXEL, magnitude
-from engine.prove.keys import Keys
 
 _DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT, 0)
-_COMBINATIONS: Final = 128
 
 
-def moves_from(keys: Keys) -> list[int]:
+def moves_from(hasher: StateHasher) -> list[int]:
     """Return the combinations of buttons that a pass tries from the world's present state."""
-    return _every_move(keys) if keys.grain.every_move else _usual_moves(keys)
+    return _every_move(hasher) if hasher.resolution.every_move else _usual_moves(hasher)
 
 
-def is_heeded(keys: Keys) -> bool:
+def is_heeded(hasher: StateHasher) -> bool:
     """Could a game's own rules give any button a meaning?"""
-    return keys.world._asked & ASKED_BUTTONS != 0
+    return hasher.knowledge.reads & READ_BUTTONS != 0
 
 
-def _every_move(keys: Keys) -> list[int]:
+def _every_move(hasher: StateHasher) -> list[int]:
     """Return every combination of the buttons that can do something now."""
-    controller = keys.controller
-    if is_heeded(keys):
-        return list(range(_COMBINATIONS))
+    controller = hasher.controller
+    if is_heeded(hasher):
+        return list(range(ALL_KEYS + 1))
     if controller is None:
         return [0]
-    body = keys.body
-    ladder = _is_by(keys, LADDER, 1)
+    body = hasher.body
+    ladder = _is_by(hasher, LADDER, 1)
     buttons: list[int] = []
-    if keys.exact or can_jump(controller) or controller.jumping:
+    if hasher.exact or controller.can_jump() or controller.jumping:
         buttons.append(KEY_JUMP)
-    if keys.ducks_in_air:
-        ducks = _is_hemmed_in(keys, controller) or _can_drop(keys)
+    if hasher.ducks_in_air:
+        ducks = _is_hemmed_in(hasher, controller) or controller.can_drop()
     else:
-        ducks = body.on_ground or body.height != controller.stand_height
+        ducks = body.on_ground or controller.is_crouched()
     if ladder or ducks:
         buttons.append(KEY_DOWN)
     if ladder:
         buttons.append(KEY_UP)
     if controller.feel.dash:
         buttons.append(KEY_DASH)
-    if keys.has_target or (keys.threatened and not keys.own_rules and not keys.smites):
+    if hasher.has_target or (
+        hasher.threatened and not hasher.own_rules and not hasher.removes_enemies
+    ):
         buttons.append(KEY_ACTION)
     moves = list(_DIRECTIONS)
     for button in buttons:
@@ -64,96 +67,75 @@ def _every_move(keys: Keys) -> list[int]:
     return moves
 
 
-def _usual_moves(keys: Keys) -> list[int]:
-    controller = keys.controller
+def _usual_moves(hasher: StateHasher) -> list[int]:
+    controller = hasher.controller
     extras: list[int] = [0]
     if controller is None:
         extras += [KEY_JUMP, KEY_UP, KEY_DOWN, KEY_ACTION, KEY_DASH]
     else:
-        _add_extras(keys, controller, extras)
+        _add_extras(hasher, controller, extras)
     moves = [direction | extra for extra in extras for direction in _DIRECTIONS]
-    if _can_drop(keys):
+    if controller is not None and controller.can_drop():
         moves.append(KEY_DOWN | KEY_JUMP)
     return moves
 
 
-def _can_drop(keys: Keys) -> bool:
-    body = keys.body
-    return body.on_ground and keys.world._space.fits(body, body.x, body.y + 1, body.height)
-
-
-def _is_hemmed_in(keys: Keys, controller: Controller) -> bool:
+def _is_hemmed_in(hasher: StateHasher, controller: Controller) -> bool:
     """Could the part of the player that a crouch takes away meet anything within a move?"""
-    body = keys.body
-    across = keys.tile_width + magnitude(body.vx) * keys.grain.ticks // PIXEL
-    along = keys.tile_height + magnitude(body.vy) * keys.grain.ticks // PIXEL
+    body = hasher.body
+    across = hasher.tile_width + magnitude(body.vx) * hasher.resolution.ticks // PIXEL
+    along = hasher.tile_height + magnitude(body.vy) * hasher.resolution.ticks // PIXEL
     feet = body.y + body.height
     left = body.x - across
     right = body.x + body.width + across
     top = feet - controller.stand_height - along
     bottom = feet - body.crouch_height
-    if keys.world._space.grid.covers(SOLID | HAZARD | ZONE, left, top, right, bottom):
+    if hasher.inside.space.grid.covers(SOLID | HAZARD | ZONE, left, top, right, bottom):
         return True
-    for other in keys.world._pantry.roster.awake:
+    for other in hasher.inside.pantry.roster.awake:
         if other is not body and other.overlaps(left, top, right, bottom):
             return True
     return False
 
 
-def _add_extras(keys: Keys, controller: Controller, extras: list[int]) -> None:
-    body = keys.body
-    feel = controller.feel
-    held = keys.world._held
-    heeded = is_heeded(keys)
-    jump = can_jump(controller) or (controller.jumping and held & KEY_JUMP != 0)
+def _add_extras(hasher: StateHasher, controller: Controller, extras: list[int]) -> None:
+    body = hasher.body
+    heeded = is_heeded(hasher)
+    jump = controller.can_jump() or controller.is_holding_a_jump()
     if jump or heeded:
         extras.append(KEY_JUMP)
-    ladder = _is_by(keys, LADDER, 1)
+    ladder = _is_by(hasher, LADDER, 1)
     if ladder or heeded:
         extras.append(KEY_UP)
-    crouched = body.height != controller.stand_height
-    if ladder or crouched or heeded or (body.on_ground and _may_duck(keys)):
+    crouched = controller.is_crouched()
+    if ladder or crouched or heeded or (body.on_ground and _may_duck(hasher)):
         extras.append(KEY_DOWN)
-        if crouched and jump and keys.grain.thorough:
+        if crouched and jump and hasher.resolution.thorough:
             extras.append(KEY_DOWN | KEY_JUMP)
-    if heeded or (
-        feel.dash and (controller.can_dash or body.on_ground) and controller.dash_wait <= 1
-    ):
+    if heeded or controller.can_dash_now():
         extras.append(KEY_DASH)
-    armed = keys.grain.thorough and not keys.smites
-    if heeded or (armed and (keys.threatened or keys.has_target)):
+    armed = hasher.resolution.thorough and not hasher.removes_enemies
+    if heeded or (armed and (hasher.threatened or hasher.has_target)):
         extras.append(KEY_ACTION)
 
 
-def can_jump(controller: Controller) -> bool:
-    """Would a new press of Jump do anything now?"""
-    body = controller.body
-    if (body.on_ground and body.vy >= 0) or controller.mode == CLIMBING:
-        return True
-    if controller.coyote > 1 or controller.air_jumps > 0:
-        return True
-    reach = 3 * controller.space.grid.cell_width // 8
-    return controller.feel.wall_jump and (
-        controller.space.obstructed(body, body.x - reach, body.y)
-        or controller.space.obstructed(body, body.x + reach, body.y)
+def _is_by(hasher: StateHasher, materials: i64, below: i64) -> bool:
+    body = hasher.body
+    right = body.x + body.width + hasher.tile_width
+    bottom = body.y + body.height + below
+    return hasher.inside.space.grid.covers(
+        materials, body.x - hasher.tile_width, body.y, right, bottom
     )
 
 
-def _is_by(keys: Keys, materials: i64, below: i64) -> bool:
-    body = keys.body
-    right = body.x + body.width + keys.tile_width
-    bottom = body.y + body.height + below
-    return keys.world._space.grid.covers(materials, body.x - keys.tile_width, body.y, right, bottom)
-
-
-def _may_duck(keys: Keys) -> bool:
+def _may_duck(hasher: StateHasher) -> bool:
     """Is there anything about that a crouch might pass under?"""
-    body = keys.body
-    space = keys.world._space
-    if keys.threatened or _is_by(keys, SOLID | HAZARD, -body.crouch_height):
+    body = hasher.body
+    space = hasher.inside.space
+    if hasher.threatened or _is_by(hasher, SOLID | HAZARD, -body.crouch_height):
         return True
-    left = body.x - keys.tile_width
-    right = body.x + body.width + keys.tile_width
+    left = body.x - hasher.tile_width
+    right = body.x + body.width + hasher.tile_width
     return (
         len(space.solids.near(left, body.y, right, body.y + body.height - body.crouch_height)) > 0
     )

@@ -5,8 +5,12 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.game.world import World
-from engine.physics.controller import (
+from engine.prove.clock import Clock
+from engine.prove.frontier import Node
+from engine.prove.hasher import Resolution
+from engine.prove.knowledge import Knowledge
+from engine.prove.search import Search
+from engine.sim.pad import (
     KEY_ACTION,
     KEY_DASH,
     KEY_DOWN,
@@ -15,10 +19,7 @@ from engine.physics.controller import (
     KEY_RIGHT,
     KEY_UP,
 )
-from engine.prove.clock import Clock
-from engine.prove.frontier import Node
-from engine.prove.keys import Grain
-from engine.prove.search import Search
+from engine.sim.world import World
 
 _ODDS: Final = (
     (KEY_JUMP, 0.5),
@@ -38,16 +39,16 @@ _STATES_IN_A_PLACE: Final = 6
 class Playtest(Search):
     """Holds any buttons for any time, from each place in turn. It merges no states."""
 
-    def __init__(self, world: World, own_rules: bool, clock: Clock) -> None:
+    def __init__(self, world: World, knowledge: Knowledge, clock: Clock) -> None:
         self.stood: set[tuple[int, int]] = set()
         """The tiles in which the player was seen standing."""
         self._chance = Random(0)
-        super().__init__(world, Grain(6, 2, 1, True), own_rules, False, clock)
+        super().__init__(world, Resolution(6, 2, 1, True), knowledge, False, clock)
 
     def _expand(self, node: Node) -> None:
         self._rewind(node)
-        self.keys.read()
-        place = self.keys.place()
+        self.hasher.read()
+        place = self.hasher.place()
         if not self.frontier.waiting_in(place):
             self.frontier.push(place, node)
         for _ in range(_HOLDS):
@@ -65,12 +66,12 @@ class Playtest(Search):
         return all(self._tick(buttons) for _ in range(ticks))
 
     def _keep(self) -> None:
-        keys = self.keys
+        hasher = self.hasher
         if not self.body.alive:
             return
-        keys.read()
+        hasher.read()
         if self.body.on_ground:
-            self.stood.add((keys.column(), keys.row()))
-        place = keys.place()
+            self.stood.add((hasher.column(), hasher.row()))
+        place = hasher.place()
         if self.frontier.waiting_in(place) < _STATES_IN_A_PLACE:
             self.frontier.push(place, Node(self.world.snapshot(), self._step, self._death))

@@ -1,17 +1,27 @@
-"""One pass of the route search, at one grain."""
+"""One pass of the route search, at one resolution."""
 
 from typing import Final
 
 from mypy_extensions import i64
 
-from engine.game.entity import owner
-from engine.game.events import Event
-from engine.game.snapshot import Snapshot
-from engine.game.world import World
+from engine.kinds.player import is_coming_back
 from engine.physics.cell import HAZARD
-from engine.physics.controller import (
-    CLIMBING,
-    FREE,
+from engine.physics.sweep import harm_margin
+from engine.prove.clock import Clock
+from engine.prove.frontier import Frontier, Node, Step
+from engine.prove.hasher import Resolution, StateHasher
+from engine.prove.knowledge import Knowledge
+from engine.prove.moves import is_heeded, moves_from
+from engine.prove.values import mix, number_of
+from engine.sim.controller_state import CLIMBING, FREE
+from engine.sim.entity import owner
+from engine.sim.events import Event
+from engine.sim.harm import kill
+from engine.sim.inside import (
+    Inside,
+    body_of,
+)
+from engine.sim.pad import (
     KEY_ACTION,
     KEY_DASH,
     KEY_DOWN,
@@ -19,12 +29,9 @@ from engine.physics.controller import (
     KEY_LEFT,
     KEY_RIGHT,
 )
-from engine.physics.sweep import harm_margin
-from engine.prove.clock import Clock
-from engine.prove.frontier import Frontier, Node, Step
-from engine.prove.keys import Grain, Keys
-from engine.prove.moves import can_jump, is_heeded, moves_from
-from engine.prove.values import mix, number_of
+from engine.sim.snapshot import Snapshot
+from engine.sim.specs import CHECKPOINT, COLLECTIBLE, KEY
+from engine.sim.world import World
 
 _LONGEST_LEAP: Final = 300
 _LONGEST_RUN_UP: Final = 24
@@ -34,7 +41,7 @@ _LONGEST_DEATH: Final = 180
 _STEPS_BETWEEN_CHECKS: Final = 8
 QUEUE_LIMIT: Final = 24
 """Enough for a pass that looks for a way, and need not show that there is none."""
-ITEMS: Final = ("coin", "key", "checkpoint")
+ITEMS: Final = (COLLECTIBLE, KEY, CHECKPOINT)
 
 # Sizes in bytes, measured on CPython 3.11, for keeping within a memory budget.
 _NODE_BYTES: Final = 1100
@@ -48,14 +55,20 @@ class Search:
     """Explores from a world's present state. It borrows the world only while `run` lasts."""
 
     def __init__(
-        self, world: World, grain: Grain, own_rules: bool, far_sighted: bool, clock: Clock
+        self,
+        world: World,
+        resolution: Resolution,
+        knowledge: Knowledge,
+        tracks_all_bodies: bool,
+        clock: Clock,
     ) -> None:
-        player = world._player
+        player = world.player
         assert player is not None
         self.world = world
-        self.body = player._body
-        self.grain = grain
-        self.keys = Keys(world, player, grain, own_rules, far_sighted)
+        self.inside = Inside(world)
+        self.body = body_of(player)
+        self.resolution = resolution
+        self.hasher = StateHasher(world, player, resolution, knowledge, tracks_all_bodies)
         self.frontier = Frontier()
         self.seen: dict[int, int] = {}
         """The best reserve with which each state was met."""
@@ -72,13 +85,13 @@ class Search:
         self.has_gaps = False
         """There was something that it could not follow, so running out of states shows nothing."""
         self.tiles: set[tuple[int, int]] = set()
-        self.touched: set[tuple[str, int, int]] = set()
-        """The kind and the middle of the feet of each coin, key and checkpoint reached."""
+        self.touched: set[int] = set()
+        """The spawn number of each entity that the player has hit."""
         self.footholds: dict[int, tuple[int, int, Snapshot]] | None = None
         """While this is a dict, it gains the first state that stands in each place."""
-        self.havens: set[int] = set()
-        """Places known to lead out. Standing in one sets `sheltered`."""
-        self.sheltered = False
+        self.escapable: set[int] = set()
+        """Places known to lead out. Standing in one sets `can_escape`."""
+        self.can_escape = False
         self._clock = clock
         self._steps: i64 = 0
         self._step: Step | None = None
@@ -88,13 +101,13 @@ class Search:
         """While this is a set, the player may die at will, once in each place."""
         self._deaths: set[int] = set()
         self._slimmed: i64 = 0
-        self._column = self.keys.column()
-        self._row = self.keys.row()
+        self._column = self.hasher.column()
+        self._row = self.hasher.row()
         self.tiles.add((self._column, self._row))
         self._keep()
 
     def go_on_after_death(self, at_will: bool = False) -> None:
-        self._outlives_death = self.keys.counts_respawn = True
+        self._outlives_death = self.hasher.counts_respawn = True
         self._died_in = set() if at_will else None
 
     def slim_player(self, pixels: i64) -> None:
@@ -102,12 +115,17 @@ class Search:
 
         Under the built-in rules they may also crouch in the air.
         """
-        self.keys.ducks_in_air = not self.keys.own_rules
+        self.hasher.ducks_in_air = not self.hasher.own_rules
+        self.frontier.pop()  # The first state is kept again, once the player has changed.
+        self.seen.clear()
         body = self.body
-        body.crouch_height = max(body.crouch_height - pixels, 1)
+        controller = self.hasher.controller
+        if controller is not None:
+            controller.crouch_height = body.crouch_height = max(body.crouch_height - pixels, 1)
         if body.fragile:
             body.fragile = False
             self._slimmed = pixels
+        self._keep()
 
     def is_exhausted(self) -> bool:
         return self.frontier.size == 0
@@ -116,14 +134,13 @@ class Search:
         found = (self.stops_at_exit and self.finish is not None) or (
             self.stops_at_death and self.died
         )
-        return found or self.sheltered or self.is_exhausted()
+        return found or self.can_escape or self.is_exhausted()
 
     def memory(self) -> int:
         """Return roughly how many bytes the pass holds."""
-        world = self.world
-        bodies = len(world._pantry.roster.awake)
-        node = _NODE_BYTES + bodies * _BODY_BYTES + len(world._ledger.entities) * _STATE_BYTES
-        node += 8 * len(world._pantry._taken)
+        bodies = len(self.inside.pantry.roster.awake)
+        node = _NODE_BYTES + bodies * _BODY_BYTES + len(self.inside.touched) * _STATE_BYTES
+        node += 8 * len(self.inside.pantry.taken)
         places = self.frontier.place_count() * _PLACE_BYTES
         return int(self.frontier.size) * node + len(self.seen) * _SEEN_BYTES + places
 
@@ -137,23 +154,23 @@ class Search:
             self._expand(self.frontier.pop())
 
     def _expand(self, node: Node) -> None:
-        keys = self.keys
+        hasher = self.hasher
         self._rewind(node)
-        keys.read()
-        restless = keys.restless
+        hasher.read()
+        restless = hasher.restless
         grounded = self.body.on_ground and self.body.vy >= 0
-        climbing = keys.controller is not None and keys.controller.mode == CLIMBING
-        every_way = self.grain.every_move and is_heeded(keys)
-        held = self.world._held
-        for buttons in moves_from(keys):
+        climbing = hasher.controller is not None and hasher.controller.mode == CLIMBING
+        every_way = self.resolution.every_move and is_heeded(hasher)
+        held = self.inside.pad.held
+        for buttons in moves_from(hasher):
             self._rewind(node)
             self._move(buttons, 0 if every_way else self._to_press_anew())
             if every_way and buttons & held:
                 self._rewind(node)
                 self._move(buttons, held)
-        if keys.smites:
-            self._smite(node)
-        if restless and (grounded or (climbing and self.grain.thorough)):
+        if hasher.removes_enemies:
+            self._remove_enemies(node)
+        if restless and (grounded or (climbing and self.resolution.thorough)):
             self._rewind(node)
             self._wait()
         if grounded:
@@ -162,47 +179,47 @@ class Search:
             self._die_at_will(node)
 
     def _move(self, buttons: i64, anew: i64) -> None:
-        keys = self.keys
-        start = keys.of_player()
-        exactly = keys.exactly_of_player()
-        if keys.ducks_in_air and buttons & KEY_DOWN and not self.body.on_ground:
+        hasher = self.hasher
+        start = hasher.of_player()
+        exactly = hasher.exactly_of_player()
+        if hasher.ducks_in_air and buttons & KEY_DOWN and not self.body.on_ground:
             self.body.set_height(self.body.crouch_height)
-            self.world._space.moved(self.body)
-        if not (self._press(buttons, anew) and self._hold(buttons, self.grain.ticks - 1)):
+            self.inside.space.moved(self.body)
+        if not (self._press(buttons, anew) and self._hold(buttons, self.resolution.ticks - 1)):
             return
         self._keep()
-        if self.grain.thorough and keys.of_player() == start:
+        if self.resolution.thorough and hasher.of_player() == start:
             self._hold_on(buttons, start, exactly)
 
     def _hold_on(self, buttons: i64, start: i64, exactly: i64) -> None:
         """Keep holding while the player changes by less than is told apart, so that it adds up."""
-        keys = self.keys
+        hasher = self.hasher
         met = {int(exactly)}
         limit = self.ticks + _LONGEST_HOLD
-        while keys.of_player() == start:
-            now = keys.exactly_of_player()
+        while hasher.of_player() == start:
+            now = hasher.exactly_of_player()
             if now in met:
                 return
             met.add(now)
             if self.ticks >= limit:
                 self.has_gaps = True
                 return
-            if not self._hold(buttons, self.grain.ticks):
+            if not self._hold(buttons, self.resolution.ticks):
                 return
         self._keep()
 
     def _wait(self) -> None:
         """Stand still until something has changed, and then until the slowest thing has."""
-        keys = self.keys
-        keys.read()
-        start = keys.state
+        hasher = self.hasher
+        hasher.read()
+        start = hasher.state
         limit = self.ticks + _LONGEST_HOLD
-        end = self.ticks + (keys.patience if self.grain.thorough else 0)
+        end = self.ticks + (hasher.patience if self.resolution.thorough else 0)
         while True:
             if not self._hold(0, _LONG_WAIT):
                 return
-            keys.read()
-            if keys.state != start or not keys.creeping:
+            hasher.read()
+            if hasher.state != start or not hasher.creeping:
                 break
             if self.ticks >= limit:
                 self.has_gaps = True
@@ -220,18 +237,18 @@ class Search:
         if self._died_in is None:
             return
         self._rewind(node)
-        self.keys.read()
-        place = mix(self.keys.place(), number_of(self.world._state["checkpoint"], []))
+        self.hasher.read()
+        place = mix(self.hasher.place(), number_of(self.world.state["checkpoint"], []))
         if place not in self._died_in:
             self._died_in.add(place)
-            self.world._kill(self.keys.player, "hurt")
+            kill(self.world, self.hasher.player, "hurt")
             self._tick(0)
 
-    def _smite(self, node: Node) -> None:
+    def _remove_enemies(self, node: Node) -> None:
         world = self.world
         self._rewind(node)
-        shot = world._kinds.get("shot")
-        for body in world._pantry.roster.awake:
+        shot = self.hasher.shot
+        for body in self.inside.pantry.roster.awake:
             if shot is not None and body.group & shot.hits:
                 self._rewind(node)
                 world.remove(owner(body))
@@ -254,9 +271,9 @@ class Search:
         self._rewind(node)
         if self._run_off_edge(direction):
             self._leap(direction)
-        if not self.grain.every_move:
+        if not self.resolution.every_move:
             return
-        if not self.keys.ducks_in_air:
+        if not self.hasher.ducks_in_air:
             self._rewind(node)
             self._leap(direction | KEY_DOWN)
         # The lowest jump of all, which is shorter than a move.
@@ -272,7 +289,7 @@ class Search:
 
     def _run_off_edge(self, direction: i64) -> bool:
         """Run to the last tick on which a jump still works, if an edge is near."""
-        controller = self.keys.controller
+        controller = self.hasher.controller
         body = self.body
         if controller is None:
             return False
@@ -289,17 +306,17 @@ class Search:
         return True
 
     def _to_press_anew(self) -> i64:
-        controller = self.keys.controller
+        controller = self.hasher.controller
         anew: i64 = KEY_DASH | KEY_ACTION
         if controller is None or (
-            can_jump(controller) and not (controller.jumping and self.body.vy < 0)
+            controller.can_jump() and not (controller.jumping and self.body.vy < 0)
         ):
             anew |= KEY_JUMP
         return anew
 
     def _press(self, buttons: i64, anew: i64) -> bool:
         """Run the first tick of a move, letting go first of any button that it must press anew."""
-        if self.world._held & buttons & anew and not self._tick(buttons & ~anew):
+        if self.inside.pad.held & buttons & anew and not self._tick(buttons & ~anew):
             return False
         return self._tick(buttons)
 
@@ -319,12 +336,12 @@ class Search:
         if not self._step_world(buttons):
             return False
         if self._slimmed and self._is_burnt():
-            self.world._kill(self.keys.player, "hazard")
+            kill(self.world, self.hasher.player, "hazard")
         if self.body.alive:
             return True
         if self._outlives_death:
             self._come_back()
-        elif self.world._player is not self.keys.player:
+        elif self.world.player is not self.hasher.player:
             self.has_gaps = True
         return False
 
@@ -335,23 +352,25 @@ class Search:
         bottom = body.y + body.height - self._slimmed
         left = body.x + margin
         top = body.y + margin
-        grid = self.world._space.grid
+        grid = self.inside.space.grid
         return left < right and top < bottom and grid.covers(HAZARD, left, top, right, bottom)
 
     def _come_back(self) -> None:
         self._death = (self._column, self._row)
-        if self.keys.smites:  # Under the built-in rules, where the player dies changes nothing.
-            self.keys.read()
-            if self.keys.surroundings in self._deaths:
+        if (
+            self.hasher.removes_enemies
+        ):  # Under the built-in rules, where the player dies changes nothing.
+            self.hasher.read()
+            if self.hasher.surroundings in self._deaths:
                 return
-            self._deaths.add(self.keys.surroundings)
+            self._deaths.add(self.hasher.surroundings)
         for _ in range(i64(_LONGEST_DEATH)):
             if not self._step_world(0):
                 return
             if self.body.alive:
                 self._keep()
                 return
-        if self.world._player is not self.keys.player or self.world._state.get("_respawn_tick"):
+        if self.world.player is not self.hasher.player or is_coming_back(self.world):
             self.has_gaps = True
 
     def _step_world(self, buttons: i64) -> bool:
@@ -364,11 +383,14 @@ class Search:
         self.ticks += 1
         events = self.world.step(buttons)
         self._note_tile()
+        for pair in self.inside.pairs:
+            if pair.source is self.body and not pair.skipped:
+                self.touched.add(pair.target.order)
         return len(events) == 0 or self._heed(events)
 
     def _note_tile(self) -> None:
-        column = self.keys.column()
-        row = self.keys.row()
+        column = self.hasher.column()
+        row = self.hasher.row()
         if column != self._column or row != self._row:
             self._column = column
             self._row = row
@@ -383,12 +405,9 @@ class Search:
                 self._death = (self._column, self._row)
                 if name == "game_over" or not self._outlives_death:
                     return False
-            if name == "hurt" and not self.grain.thorough:
+            if name == "hurt" and not self.resolution.thorough:
                 return False
             complete = complete or name == "level_complete"
-        for event in events:
-            if event.name in ITEMS and "x" in event.data:
-                self.touched.add((event.name, event.data["x"], event.data.get("y", 0)))
         if complete and self.finish is None:
             self.finish = self._step
             self.finish_death = self._death
@@ -396,38 +415,38 @@ class Search:
 
     def _simplify(self) -> None:
         """Change the player in ways that lose no route, and that spare many states."""
-        keys = self.keys
-        controller = keys.controller
+        hasher = self.hasher
+        controller = hasher.controller
         if controller is None:
             return
         if controller.mode == FREE:
             controller.buffer = 0  # Jump can be pressed again when it would fire.
         zone = self.body.zone
-        if keys.smites and zone is not None and zone.heal > 0:
+        if hasher.removes_enemies and zone is not None and zone.heal > 0:
             # This is more than any wait could give.
-            state = keys.player.state
-            state["health"] = max(state["health"], keys.player._first["health"] + 1)
+            state = hasher.player.state
+            state["health"] = max(state["health"], hasher.player.initial_state["health"] + 1)
             controller.dose = 0
 
     def _keep(self) -> None:
-        keys = self.keys
+        hasher = self.hasher
         if not self.body.alive:
             return
-        if keys.far_sighted:
+        if hasher.tracks_all_bodies:
             self._simplify()
-        keys.read()
-        reserve = keys.reserve()
-        best = self.seen.get(keys.state)
+        hasher.read()
+        reserve = hasher.reserve()
+        best = self.seen.get(hasher.state)
         if best is not None and best >= reserve:
             return
-        place = keys.place()
-        queue = mix(place, keys.phase)
+        place = hasher.place()
+        queue = mix(place, hasher.phase)
         if self.queue_limit and self.frontier.waiting_in(queue) >= self.queue_limit:
             return
-        self.seen[keys.state] = reserve
+        self.seen[hasher.state] = reserve
         snapshot = self.world.snapshot()
         self.frontier.push(queue, Node(snapshot, self._step, self._death))
         if self.body.on_ground:
-            self.sheltered = self.sheltered or place in self.havens
+            self.can_escape = self.can_escape or place in self.escapable
             if self.footholds is not None and place not in self.footholds:
-                self.footholds[place] = (keys.column(), keys.row(), snapshot)
+                self.footholds[place] = (hasher.column(), hasher.row(), snapshot)

@@ -1,39 +1,47 @@
 """Searches beyond the exit: for items that are out of reach, and for traps."""
 
-from engine.game.entity import Entity
-from engine.game.world import World
 from engine.prove.budget import Budget
 from engine.prove.explain import Tile
-from engine.prove.keys import Grain
+from engine.prove.hasher import Resolution
+from engine.prove.knowledge import Knowledge
 from engine.prove.search import ITEMS, QUEUE_LIMIT, Search
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    body_of,
+    kind_of,
+)
+from engine.sim.world import World
 
-_GRAINS = (Grain(6, 2, 1, True), Grain(3, 4, 2, True, every_move=True))
+_RESOLUTIONS = (Resolution(6, 2, 1, True), Resolution(3, 4, 2, True, every_move=True))
 _PATIENCE = 40
 """Turns without a new tile or item before a pass that never runs out of states is left."""
 _TRAP_TURNS = 25
 
 
-def signature(entity: Entity) -> tuple[str, int, int]:
-    """Return what the event for touching an item carries."""
-    return entity.kind, entity.x + entity.width // 2, entity.y + entity.height
+def items_in(world: World) -> list[Entity]:
+    """Return what is there to be had by touching it."""
+    assert world.player is not None
+    hits = body_of(world.player).hits
+    kinds = ((each, kind_of(each)) for each in world.entities())
+    return [each for each, kind in kinds if kind.role in ITEMS and kind.group & hits]
 
 
 class Survey:
     """Its results grow as it goes, so they are of use even if the budget ends it."""
 
-    def __init__(self, world: World, own_rules: bool, budget: Budget) -> None:
+    def __init__(self, world: World, knowledge: Knowledge, budget: Budget) -> None:
         self._world = world
         self._start = world.snapshot()
-        self._own_rules = own_rules
+        self._knowledge = knowledge
         self._budget = budget
-        self._wanted = {signature(each) for each in world.entities() if each.kind in ITEMS}
-        self.touched: set[tuple[str, int, int]] = set()
+        self._wanted: set[int] = {body_of(each).order for each in items_in(world)}
+        self.touched: set[int] = set()
         self.tiles: set[Tile] = set()
         self.traps: set[Tile] = set()
 
-    def _explore(self, grain: Grain, for_items: bool) -> Search:
+    def _explore(self, resolution: Resolution, for_items: bool) -> Search:
         self._world.restore(self._start)
-        search = Search(self._world, grain, self._own_rules, False, self._budget.clock)
+        search = Search(self._world, resolution, self._knowledge, False, self._budget.clock)
         search.stops_at_exit, search.queue_limit = False, QUEUE_LIMIT
         search.footholds = None if for_items else {}
         search.touched, search.tiles = self.touched, self.tiles
@@ -50,28 +58,28 @@ class Survey:
         return len(self.touched) + len(self.tiles) + len(search.footholds or ())
 
     def find_items(self) -> None:
-        for grain in _GRAINS:
-            self._explore(grain, True)
+        for resolution in _RESOLUTIONS:
+            self._explore(resolution, True)
 
     def find_traps(self) -> None:
         """From each place to stand, look for the exit, a death, or a place known to lead to one."""
-        footholds = self._explore(_GRAINS[0], False).footholds or {}
-        havens: set[int] = set()
+        footholds = self._explore(_RESOLUTIONS[0], False).footholds or {}
+        escapable: set[int] = set()
         doomed: set[int] = set()
         for place, (column, row, snapshot) in reversed(footholds.items()):
             if place in doomed:
                 self.traps.add((column, row))
                 continue
-            for grain in _GRAINS:
+            for resolution in _RESOLUTIONS:
                 self._budget.clock.check()
                 self._world.restore(snapshot)
-                search = Search(self._world, grain, self._own_rules, False, self._budget.clock)
-                search.havens, search.footholds, search.stops_at_death = havens, {}, True
+                search = Search(self._world, resolution, self._knowledge, False, self._budget.clock)
+                search.escapable, search.footholds, search.stops_at_death = escapable, {}, True
                 for _ in range(_TRAP_TURNS):
                     if not search.is_done():
                         self._budget.spend(search)
-                if search.died or search.sheltered or search.finish is not None:
-                    havens.add(place)
+                if search.died or search.can_escape or search.finish is not None:
+                    escapable.add(place)
                     break
             else:
                 doomed.update(search.footholds or ())

@@ -5,10 +5,16 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.game.snapshot import Snapshot
-from engine.game.world import World
-from engine.physics.controller import KEY_DOWN, KEY_JUMP
 from engine.prove.clock import Clock, OutOfBudgetError
+from engine.sim.inside import (
+    Inside,
+)
+from engine.sim.pad import (
+    KEY_DOWN,
+    KEY_JUMP,
+)
+from engine.sim.snapshot import Snapshot
+from engine.sim.world import World
 
 _BUDGET: Final = 2_500_000
 """Ticks to spend. If they run out before the clock does, the result is repeatable."""
@@ -22,6 +28,7 @@ _FUSS_COST: Final = 1
 class _Tidier:
     def __init__(self, world: World, clock: Clock, inputs: bytes) -> None:
         self.world = world
+        self.pad = Inside(world).pad
         self.clock = clock
         self.best = inputs
         self.spent: i64 = 0
@@ -33,7 +40,7 @@ class _Tidier:
         cost: i64 = 0
         for tick in range(i64(len(inputs))):
             buttons = i64(inputs[tick])
-            cost += 2 + (_CHANGE_COST if buttons != world._held else 0)
+            cost += 2 + (_CHANGE_COST if buttons != self.pad.held else 0)
             cost += _FUSS_COST if buttons & (KEY_JUMP | KEY_DOWN) else 0
             self.spent += 1
             if self.spent % _TICKS_BETWEEN_CHECKS == 0:

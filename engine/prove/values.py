@@ -5,17 +5,21 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.game.entity import Entity
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    body_of,
+)
 
 PRIME: Final = 4_398_046_511_093
+_MASK: Final = (1 << 42) - 1
 _MULTIPLIER: Final = 1_000_003
 _OFFSET: Final = 2_718_281_828_459
 
 
 def mix(total: i64, value: i64) -> i64:
     """Add a number to a sum. It scrambles, as sequences of small numbers must not agree."""
-    mixed = (total * _MULTIPLIER + value + _OFFSET) % PRIME
-    return (mixed ^ (mixed >> 21)) * _MULTIPLIER % PRIME
+    mixed = (total * _MULTIPLIER + value + _OFFSET) & _MASK
+    return (mixed ^ (mixed >> 21)) * _MULTIPLIER & _MASK
 
 
 def number_of(value: object, gone: list[Entity]) -> i64:
@@ -40,5 +44,5 @@ def number_of(value: object, gone: list[Entity]) -> i64:
     if isinstance(value, Entity):
         if not value.alive and value not in gone:
             gone.append(value)
-        return mix(5, value._body.order)
+        return mix(5, body_of(value).order)
     return 0

@@ -1,33 +1,17 @@
 """Catches rules that keep state outside the world, or draw on chance that is not the world's."""
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import numpy as np
 
-from engine.game.buttons import Button
-from engine.game.events import Event
-from engine.game.level import Level
-from engine.game.rules import Rules
-from engine.kinds.platformer import World
 from engine.replay.observe import Observer
-from engine.replay.script import parse_script
+from engine.sim.buttons import Button
+from engine.sim.events import Event
+from engine.sim.world import World
 
 _REWIND = 7
 _ADVICE = "keep it in world.state or entity.state, and take chance from world.random()"
-
-
-def assert_deterministic(
-    level: Level, make_rules: Callable[[], Rules], inputs: str | Iterable[int], seed: int = 0
-) -> None:
-    """Raise AssertionError unless these inputs give one run, straight through or rewound.
-
-    `inputs` is a script such as "30 right; 12 right jump", or the buttons of each tick.
-    """
-    __tracebackhide__ = True
-    ticks = parse_script(inputs) if isinstance(inputs, str) else list(inputs)
-    if fault := find_fault(lambda: World(level, make_rules(), seed), ticks):
-        raise AssertionError(fault)
 
 
 def find_fault(make_world: Callable[[], World], inputs: list[int] | list[Button]) -> str | None:

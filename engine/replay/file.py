@@ -11,8 +11,7 @@ from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.game.buttons import Button
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.physics.units import MAX_COORDINATE
 from engine.project.outputs import sort_of
 from engine.project.places import write_atomically
@@ -20,6 +19,7 @@ from engine.project.quoting import command_line
 from engine.replay import salvage
 from engine.replay.corrections import PHYSICS
 from engine.replay.script import parse_runs, runs_of
+from engine.sim.buttons import Button
 from engine.tiled.files import locate, malformed, read_text
 from engine.tiled.limits import MAX_ELEMENTS, MAX_FILE_BYTES, Problem, at_most, brief
 from engine.tiled.overrides import Overrides
@@ -77,6 +77,10 @@ class Replay:
     """It completed its level before an update, and does not since."""
     _damage: str = field(default="", repr=False)
     """Why the trace is empty, if it could not be read."""
+
+
+def trace_of(replay: Replay) -> Trace:
+    return replay._trace
 
 
 def checkpoint_ticks(ticks: int) -> list[int]:

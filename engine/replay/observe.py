@@ -9,11 +9,18 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
-from engine.game.entity import Entity, owner
-from engine.game.events import Event
-from engine.game.world import World
 from engine.physics.body import Body
 from engine.physics.pantry import Shelf
+from engine.sim.entity import Entity, owner
+from engine.sim.events import Event
+from engine.sim.inside import (
+    Inside,
+    body_of,
+    initial_state_of,
+    kind_of,
+    state_of,
+)
+from engine.sim.world import World
 
 WORLD: Final = "world"
 
@@ -42,9 +49,10 @@ class Observer:
 
     def __init__(self, world: World) -> None:
         self._world = world
+        self._inside = Inside(world)
         self._first_state = world.state.copy()
-        self._spawned_first = world._pantry.spawned
-        self._kind_sums = [_checksum(name) for name in world._kinds]
+        self._spawned_first = self._inside.pantry.spawned
+        self._kind_sums = [_checksum(name) for name in self._inside.kinds]
         self._shelf: Shelf | None = None
         self._taken: list[Body] = []
         self._sleeping: i64 = 0
@@ -55,18 +63,18 @@ class Observer:
             label = "player" if entity is world.player else f"{entity.kind}@{entity.x},{entity.y}"
             counts[label] = counts.get(label, 0) + 1
             repeat = "" if counts[label] == 1 else f"/{counts[label]}"
-            self._labels[entity._body.order] = label + repeat
+            self._labels[body_of(entity).order] = label + repeat
 
     def label(self, entity: Entity) -> str:
-        order = entity._body.order
+        order = body_of(entity).order
         return self._labels.get(order) or f"{entity.kind}+{order - self._spawned_first + 1}"
 
     def mark(self) -> str:
         """Return two characters that sum up this tick, whatever order the entities are in."""
         world = self._world
-        total = self._state_sum(world._state, self._first_state)
-        world._pantry.refresh()
-        for body in world._pantry.roster.awake:
+        total = self._state_sum(world.state, self._first_state)
+        self._inside.pantry.refresh()
+        for body in self._inside.pantry.roster.awake:
             if body.alive:
                 total += self._sum_of(body, True)
         total = _mix((total + self._sum_of_sleepers()) % _PRIME, 0)
@@ -74,27 +82,27 @@ class Observer:
 
     def _sum_of(self, body: Body, with_state: bool) -> i64:
         entity = owner(body)
-        each = _mix(self._kind_sums[entity._kind.number], body.x)
+        each = _mix(self._kind_sums[kind_of(entity).number], body.x)
         each = _mix(_mix(_mix(each, body.y), body.width), body.height)
         each = _mix(_mix(_mix(each, body.vx), body.vy), 1 if body.on_ground else 0)
-        if with_state and entity._state is not None:
-            each = (each + self._state_sum(entity._values(), entity._first)) % _PRIME
+        if with_state and state_of(entity) is not initial_state_of(entity):
+            each = (each + self._state_sum(state_of(entity), initial_state_of(entity))) % _PRIME
         return each * each % _PRIME
 
     def _sum_of_sleepers(self) -> i64:
         """Sleepers' boxes are summed again only when one has woken or gone."""
-        pantry = self._world._pantry
-        if self._shelf is not pantry.shelf or self._taken != pantry._taken:
+        pantry = self._inside.pantry
+        if self._shelf is not pantry.shelf or self._taken != pantry.taken:
             self._shelf = pantry.shelf
-            self._taken = pantry._taken.copy()
+            self._taken = pantry.taken.copy()
             self._sleeping = 0
             for body in pantry.shelf.bodies:
                 if body.asleep:
                     self._sleeping += self._sum_of(body, False)
         total = self._sleeping
-        for entity in self._world._ledger.entities:
-            if entity._body.asleep:
-                total += self._sum_of(entity._body, True) - self._sum_of(entity._body, False)
+        for entity in self._inside.touched:
+            if body_of(entity).asleep:
+                total += self._sum_of(body_of(entity), True) - self._sum_of(body_of(entity), False)
         return total
 
     def _state_sum(self, state: dict[str, Any], first: dict[str, Any]) -> i64:
@@ -107,7 +115,7 @@ class Observer:
     def fields(self) -> dict[str, dict[str, Any]]:
         """Return each living entity's fields, with the state that has changed since its spawn."""
         world = self._world
-        found = {WORLD: self._changed_state(world._state, self._first_state)}
+        found = {WORLD: self._changed_state(world.state, self._first_state)}
         for entity in world.entities():
             found[self.label(entity)] = {
                 "x": entity.x,
@@ -117,13 +125,13 @@ class Observer:
                 "vx": self.plain(entity.vx),
                 "vy": self.plain(entity.vy),
                 "on_ground": entity.on_ground,
-                **self._changed_state(entity._values(), entity._first),
+                **self._changed_state(state_of(entity), initial_state_of(entity)),
             }
         return found
 
     def starting_state(self) -> dict[str, dict[str, Any]]:
         """Return the state that `fields` leaves out while it is unchanged, in the same form."""
-        firsts = {self.label(entity): entity._first for entity in self._world.entities()}
+        firsts = {self.label(entity): initial_state_of(entity) for entity in self._world.entities()}
         firsts[WORLD] = self._first_state
         return {label: self._changed_state(first, {}) for label, first in firsts.items()}
 

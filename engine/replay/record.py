@@ -4,20 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine.game.events import Event
-from engine.game.level import Level
-from engine.game.rules import Rules
-from engine.kinds.platformer import World
+from engine.level.level import Level
 from engine.physics.placing import put_near
 from engine.replay.file import CHECKPOINT_TICKS, Fields, Replay, Trace
 from engine.replay.observe import Observer
+from engine.sim.events import Event
+from engine.sim.inside import (
+    Inside,
+    body_of,
+)
+from engine.sim.rules import Rules
+from engine.sim.world import World
 
 
 def world_for(replay: Replay, level: Level, rules: Rules) -> World:
     """Return a world as it was when the run began."""
     world = World(level, rules, replay.seed)
     if replay._start is not None and world.player is not None:
-        put_near(world._space, world.player._body, *replay._start)
+        put_near(Inside(world).space, body_of(world.player), *replay._start)
     return world
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from engine.game.buttons import EVERY_COMBINATION, Button
-from engine.game.errors import did_you_mean
+from engine.level.errors import did_you_mean
+from engine.sim.buttons import EVERY_COMBINATION, Button
 
 MAX_TICKS = 5_000_000
 """About a day of play."""

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from engine.game.events import Event
-from engine.game.snapshot import Snapshot
-from engine.game.world import World
+from engine.sim.events import Event
+from engine.sim.snapshot import Snapshot
+from engine.sim.world import World
 
 _SPACING = 30
 _MOST_SNAPSHOTS = 150

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from engine.game.errors import printable
-from engine.game.level import Level
-from engine.game.rules import Rules
+from engine.level.errors import printable
+from engine.level.level import Level
 from engine.project.loading import load_with
 from engine.project.outputs import check_output
 from engine.project.quoting import command_line
@@ -17,6 +16,7 @@ from engine.replay.corrections import PHYSICS, corrected_since
 from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace, save_replay
 from engine.replay.observe import Observer
 from engine.replay.record import fields_at, record
+from engine.sim.rules import Rules
 from engine.tiled.overrides import ROLES
 
 _MOST_LINES = 8

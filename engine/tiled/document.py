@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.game.shapes import Box, Point
+from engine.level.shapes import Box, Point
 from engine.tiled.attributes import Colour
 from engine.tiled.cells import Cells
 from engine.tiled.properties import Properties

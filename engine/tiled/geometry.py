@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from engine.game.shapes import Point, Shape, rectangle, rounded
+from engine.level.shapes import Point, Shape, rectangle, rounded
 from engine.tiled.document import FLIP_DIAGONAL, FLIP_X, FLIP_Y, Document, Thing, Tile
 
 _ALIGNMENTS = {

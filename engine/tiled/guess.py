@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.game.errors import plain_name
+from engine.level.errors import plain_name
 from engine.physics.cell import FULL, GROUND, HAZARD
 from engine.physics.grid import Grid
 from engine.physics.units import nearest

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from engine.game.errors import plain_name
-from engine.game.vocabulary import CLASSES
+from engine.level.errors import plain_name
+from engine.level.vocabulary import CLASSES
 from engine.tiled.document import Document, Layer, Thing, Tile
 from engine.tiled.properties import Properties
 

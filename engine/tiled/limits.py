@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.game.errors import LevelError
+from engine.level.errors import LevelError
 
 MAX_FILE_BYTES = 64 << 20
 MAX_ELEMENTS = 1_500_000

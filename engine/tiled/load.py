@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from engine.game.level import Level
+from engine.level.level import Level, layout_of
 from engine.tiled.files import Files
 from engine.tiled.limits import as_level_error
 from engine.tiled.meaning import Source, build_level
@@ -21,4 +21,5 @@ def load(path: Path, overrides: Overrides, files: Files | None = None) -> Level:
 
 def source_of(level: Level) -> Source | None:
     """Return the map behind a level, unless the level was drawn in text."""
-    return level._source if isinstance(level._source, Source) else None
+    source = layout_of(level).source
+    return source if isinstance(source, Source) else None

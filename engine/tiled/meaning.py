@@ -5,13 +5,13 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from engine.game.bake import Baker, Part
-from engine.game.contents import TooDetailedError
-from engine.game.errors import plain_name
-from engine.game.level import Level, MapObject
-from engine.game.materials import Material, material_of
-from engine.game.shapes import Box, Shape
-from engine.game.vocabulary import CLASSES, PLAYER_TILES, STATIC_NAMES
+from engine.level.bake import Baker, Part
+from engine.level.contents import TooDetailedError
+from engine.level.errors import plain_name
+from engine.level.level import Level, MapObject, make_level
+from engine.level.materials import Material, material_of
+from engine.level.shapes import Box, Shape
+from engine.level.vocabulary import CLASSES, PLAYER_TILES, STATIC_NAMES
 from engine.physics.grid import Grid
 from engine.physics.units import MAX_MAP_SIDE, nearest
 from engine.tiled import limits
@@ -62,7 +62,7 @@ def build_level(path: Path, document: Document, overrides: Overrides) -> Level:
     properties = {k: v for k, v in document.properties.items() if plain_name(k) not in given}
     # Another engine's small hero is no reason to make its level's jumps impossible.
     least_scale = 1 if source.foreign else 0
-    return Level(
+    return make_level(
         path, grid, objects, {**properties, **overrides.properties}, source, tiles_of, least_scale
     )
 

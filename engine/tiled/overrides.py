@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from engine.game.errors import did_you_mean, plain_name
+from engine.level.errors import did_you_mean, plain_name
 from engine.tiled.document import Document
 from engine.tiled.items import Item
 from engine.tiled.limits import Problem, brief

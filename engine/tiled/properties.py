@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from engine.game.errors import plain_name
-from engine.game.level import ObjectId
+from engine.level.errors import plain_name
+from engine.level.level import ObjectId
 from engine.tiled import fromjson
 from engine.tiled.attributes import number, truth
 from engine.tiled.files import Files, resolve

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from engine.game.shapes import Box
+from engine.level.shapes import Box
 from engine.tiled import cells
 from engine.tiled.attributes import Colour, colour
 from engine.tiled.document import TILE_ID, WHITE, Document, Gap, Layer, Text, Thing, Tile, Tileset
@@ -54,7 +54,7 @@ class _Reader:
         self._own_properties: dict[Tile, dict[str, object]] = {}
         self._unknown: set[Tile] = set()
         self._map = tmx = _Map()
-        tmx._set_properties(Element("map", root.attrib))
+        tmx._set_properties(Element("map", root.attrib))  # noqa: SLF001
         self.document = document = Document(
             path=path,
             tile_size=(tmx.tilewidth, tmx.tileheight),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.game.level import MapObject
-from engine.game.shapes import Shape
+from engine.level.level import MapObject
+from engine.level.shapes import Shape
 from engine.physics.units import nearest
 from engine.tiled.document import Document, Layer, Thing
 from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix, tile_outlines

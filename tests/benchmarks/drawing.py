@@ -4,7 +4,7 @@ import tempfile
 import time
 
 from engine import game_view
-from engine.view.window.display import open_window
+from engine.window.display import open_window
 from tests.benchmarks import on_tilestep, scenes
 from tests.benchmarks.harness import duration, in_fresh_process, medians, repeated, show
 from tests.benchmarks.loading import arcade_seconds, write_map
@@ -37,17 +37,17 @@ def _crowd(window):
     """Time all that comes before the draw call, with every box in view."""
     import arcade
 
-    from engine.view.scene import Scene
-    from engine.view.window.quads import Quads
-    from engine.view.window.stage import Stage
+    from engine.draw.scene import Scene
+    from engine.window.quads import Quads
+    from engine.window.renderer import SceneRenderer
 
     drifters = scenes.drifters(10_000, 3200)
     world = on_tilestep.box_world(drifters, (3200, 3200), lambda world, hit: None)
     world.step()
     quads = Quads(window)
     quads._geometry.render = lambda *arguments, **keywords: None
-    stage, view = Stage(window, quads, Scene(world)), (0, 0, 3232, 3232)
-    assert len(stage.scene.entities(view)) == len(drifters)
+    renderer, view = SceneRenderer(window, quads, Scene(world)), (0, 0, 3232, 3232)
+    assert len(renderer.scene.entities(view)) == len(drifters)
 
     sprites = arcade.SpriteList()
     sprites.extend(arcade.SpriteSolidColor(12, 12) for _ in drifters)
@@ -60,7 +60,7 @@ def _crowd(window):
 
     costs = medians(
         {
-            "ours": repeated(lambda: stage.draw_entities(view, 0.5)),
+            "ours": repeated(lambda: renderer.draw_entities(view, 0.5)),
             "arcade": repeated(set_positions),
         }
     )

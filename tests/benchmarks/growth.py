@@ -23,15 +23,19 @@ def side_for(count):
     return round(3200 * math.sqrt(count / 10_000) / TILE) * TILE
 
 
-def _map_size_and_coins():
+def coins():
     hoard = on_tilestep.player_world()
     for number in range(10_000):
         hoard.spawn("coin", 20 + number % 250 * TILE, 200 + number // 250 * 20)
+    return stepping(hoard, on_tilestep.PLAYER_BUTTONS)
+
+
+def _map_size_and_coins():
     costs = medians(
         {
             "small": timed(on_tilestep.player()),
             "large": timed(on_tilestep.player(2048, 1024)),
-            "coins": timed(stepping(hoard, on_tilestep.PLAYER_BUTTONS)),
+            "coins": timed(coins()),
         }
     )
     show("a map of 128 times the cells", costs["large"] / costs["small"], "x", at_most=1.25)
@@ -93,13 +97,13 @@ def _layouts():
         show(label, costs[name] / costs["uniform"], "x", at_most=2)
 
 
-def _ferries(count):
+def ferries(count):
     rows = [".W......" * (count // 10), "MMM....." * (count // 10), "." * 8 * (count // 10)] * 10
     return stepping(World(level_from_text(" ".join(rows), {"M": {"path": [(0, 0), (4, 0)]}})))
 
 
 def _platforms():
-    costs = medians({count: timed(_ferries(count)) for count in (50, 200, 800)})
+    costs = medians({count: timed(ferries(count)) for count in (50, 200, 800)})
     each = {count: cost / count for count, cost in costs.items()}
     show("200 platforms with riders: a tick", duration(costs[200]))
     show("each of 200 platforms, beside each of 50", each[200] / each[50], "x", at_most=1.5)

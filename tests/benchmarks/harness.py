@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+ROOT = Path(__file__).parents[2]
 TURNS = 11
 TURN_SECONDS = 0.12
 MISSED = []
@@ -43,20 +44,29 @@ def repeated(function):
     return timed(work)
 
 
-def medians(contenders, turns=TURNS):
+def rounds_of(contenders, turns):
     """Give each contender its turns in rotation, after one to warm up."""
     gc.collect()
     gc.freeze()  # Or one contender's collections would pay for another's objects.
     rounds = [[turn() for turn in contenders.values()] for _ in range(turns + (turns > 1))][-turns:]
     gc.unfreeze()
+    return rounds
+
+
+def medians(contenders, turns=TURNS):
+    rounds = rounds_of(contenders, turns)
     return dict(zip(contenders, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
-def _child(mode, function, arguments, plain=False):
+def _child(mode, function, arguments, plain=False, tree=ROOT):
     name = [function.__module__, function.__name__, json.dumps(arguments)]
     return subprocess.Popen(
-        [sys.executable, "-m", __name__, mode, *name],
-        env={**os.environ, "TILESTEP_PLAIN": "1" * plain},
+        [sys.executable, "-P", "-m", __name__, mode, *name],
+        env={
+            **os.environ,
+            "TILESTEP_PLAIN": "1" * plain,
+            "PYTHONPATH": f"{tree}{os.pathsep}{ROOT}",
+        },
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
@@ -64,9 +74,9 @@ def _child(mode, function, arguments, plain=False):
 
 
 @contextmanager
-def uncompiled(make_work, *arguments):
-    """Give a contender that takes its turns in a process that runs the plain build."""
-    with _child("turns", make_work, arguments, plain=True) as child:
+def in_tree(tree, plain, make_work, *arguments):
+    """Give a contender that takes its turns in a process that runs the engine in that folder."""
+    with _child("turns", make_work, arguments, plain, tree) as child:
 
         def turn():
             print(file=child.stdin, flush=True)

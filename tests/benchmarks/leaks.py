@@ -8,9 +8,9 @@ from itertools import cycle
 from pathlib import Path
 
 from engine import load_rules
+from engine.play.session import Session
 from engine.project.places import LEVELS, SPRITES
-from engine.view.session import Session
-from engine.view.window.display import open_window
+from engine.window.display import open_window
 from tests.benchmarks.harness import in_fresh_process, megabytes, show
 
 _MINUTES = 30
@@ -37,7 +37,7 @@ def _play_a_minute(window, shell, path):
 def play(folder):
     os.environ["TILESTEP_USER_DIR"] = folder
     window = open_window("Benchmark")
-    from engine.view.window.shell import Shell
+    from engine.window.shell import Shell
 
     maps = sorted(shutil.copytree(LEVELS, Path(folder, "levels")).glob("*.tmx"))
     shutil.copytree(SPRITES, Path(folder, "sprites"))

@@ -1,7 +1,7 @@
 """The cost of a tick, beside arcade, pymunk and a hand-written pygame-ce loop."""
 
 from tests.benchmarks import on_arcade, on_pygame, on_pymunk, on_tilestep, scenes
-from tests.benchmarks.harness import duration, medians, show, timed, uncompiled
+from tests.benchmarks.harness import ROOT, duration, in_tree, medians, show, timed
 
 CONTENDERS = {
     "Tilestep": on_tilestep,
@@ -30,7 +30,7 @@ def _check_pairs():
 def run():
     _check_pairs()
     for work, (label, targets) in _WORK.items():
-        with uncompiled(getattr(on_tilestep, work)) as plain:
+        with in_tree(ROOT, True, getattr(on_tilestep, work)) as plain:
             turns = {name: timed(getattr(module, work)()) for name, module in CONTENDERS.items()}
             costs = medians(turns | {"uncompiled": plain})
         ours, plain = costs.pop("Tilestep"), costs.pop("uncompiled")

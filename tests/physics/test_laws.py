@@ -9,6 +9,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from engine import COMPILED, World, hurt
+from engine.sim.inside import Inside
 from tests.support import chaos
 
 seeds = st.integers(0, 2**32)
@@ -88,7 +89,7 @@ def test_restoring_and_repeating_gives_the_same_future(seed, split):
 def test_the_shortcut_through_empty_cells_changes_nothing(seed):
     quick, careful = World(chaos.random_level(seed)), World(chaos.random_level(seed))
     for buttons in chaos.random_inputs(seed, 200):
-        careful.level._grid.reads = []  # A watched grid is read in full.
+        Inside(careful).grid.reads = []  # A watched grid is read in full.
         quick.step(buttons)
         careful.step(buttons)
     assert quick.digest() == careful.digest()

@@ -5,13 +5,13 @@ import pytest
 from PIL import Image
 
 from engine import Run, assert_completable, load_level, load_replay, platformer_rules
-from engine.game.errors import plain_name
-from engine.game.vocabulary import CLASSES
+from engine.level.errors import plain_name
+from engine.level.vocabulary import CLASSES
+from engine.play.campaign import levels_of
 from engine.project.config import find_project
 from engine.project.lint import lint
 from engine.project.places import LEVELS, SPRITES
 from engine.tiled.load import source_of
-from engine.view.campaign import stages_of
 from tests.conftest import needs_speed
 
 MAPS = sorted(LEVELS.glob("*.tmx"))
@@ -19,7 +19,7 @@ each_map = pytest.mark.parametrize("path", MAPS, ids=lambda path: path.stem)
 
 
 def test_the_exits_lead_through_every_level():
-    assert sorted(stage.path for stage in stages_of(find_project(LEVELS))) == MAPS
+    assert sorted(stage.path for stage in levels_of(find_project(LEVELS))) == MAPS
 
 
 def test_the_levels_use_the_whole_vocabulary():

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from engine import LevelError, World, load_level, load_rules, platformer_rules
-from engine.game.errors import InputError
+from engine.level.errors import InputError
 from engine.project.config import ProjectWarning
 from engine.project.editor import project_files
 from engine.project.places import LEVELS, write_atomically

@@ -3,7 +3,8 @@
 import pytest
 
 from engine import Button, Run, World, assert_completable, level_from_text, platformer_rules
-from engine.prove.keys import Grain, Keys
+from engine.prove.hasher import Resolution, StateHasher
+from engine.prove.knowledge import Knowledge
 from engine.prove.prover import prove
 from tests.conftest import needs_speed
 
@@ -190,7 +191,8 @@ def test_a_player_that_a_games_own_rules_steer_is_judged(row, verdict):
 def test_one_key_is_not_taken_for_one_door():
     level = level_from_text("###### ...... KP..DE ######")
     world = World(level)
-    keys = Keys(world, world.player, Grain(6, 2, 1, True), False, False)
+    knowledge = Knowledge(world, platformer_rules(), 0)
+    keys = StateHasher(world, world.player, Resolution(6, 2, 1, True), knowledge, False)
     keys.read()
     shut = keys.progress
     world.remove(world.entities("door")[0])

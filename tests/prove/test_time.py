@@ -6,12 +6,12 @@ import pytest
 from PIL import Image
 
 from engine import World, level_from_text, platformer_rules
+from engine.draw.scene import Scene
 from engine.prove import clock
 from engine.prove.bystanders import Bystanders
 from engine.prove.clock import Clock, OutOfBudgetError
 from engine.prove.flood import Flood
 from engine.prove.prover import prove
-from engine.view.scene import Scene
 from tests.support import courses, maps
 
 TICK = 0.01

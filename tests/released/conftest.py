@@ -1,3 +1,3 @@
-from tests.view.conftest import display, on_screen
+from tests.window.conftest import display, on_screen
 
 __all__ = ["display", "on_screen"]

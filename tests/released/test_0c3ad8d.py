@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from engine import Button, load_replay
-from engine.view.saves import Saves
+from engine.play.saves import Saves
 
 HERE = Path(__file__).parent
 FROZEN = HERE / "0c3ad8d"

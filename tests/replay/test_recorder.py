@@ -3,10 +3,10 @@
 import pytest
 
 from engine import Button, World, level_from_text, load_replay, platformer_rules
-from engine.game.errors import InputError
+from engine.level.errors import InputError
+from engine.play.recorder import Recorder
+from engine.play.session import Session
 from engine.replay.timeline import Timeline
-from engine.view.recorder import Recorder
-from engine.view.session import Session
 from tests.support.maps import write_level
 
 

@@ -7,8 +7,10 @@ import argparse
 import hashlib
 import random
 import time
+from dataclasses import replace
 
-from engine import COMPILED, Button, World, level_from_text
+from engine import COMPILED, Button, Level, World, level_from_text
+from engine.level.level import layout_of
 from engine.physics.body import SOLID_BOX
 
 GROUND = "##########____////\\\\\\\\----HHH^i><b~uhqpzsRL"
@@ -86,16 +88,17 @@ def _in_the_order_of(level, mirror):
     def place(thing):
         return thing.class_name, thing.x + thing.width / 2, thing.y
 
-    order = {place(thing): at for at, thing in enumerate(level._objects)}
-    mirror._objects = tuple(
+    order = {place(thing): at for at, thing in enumerate(layout_of(level).objects)}
+    layout = layout_of(mirror)
+    objects = tuple(
         sorted(
-            mirror._objects,
+            layout.objects,
             key=lambda thing: order.get(
                 (thing.class_name, level.width - place(thing)[1], thing.y), -1
             ),
         )
     )
-    return mirror
+    return Level(replace(layout, objects=objects))
 
 
 def random_inputs(seed, ticks):
@@ -118,7 +121,7 @@ def boxes(world):
 
 
 def assert_none_embedded(world, now):
-    grid = world.level._grid
+    grid = layout_of(world.level).grid
     solids = [(each, box) for each, box in now.items() if each._body.solidity == SOLID_BOX]
     for entity, (x, y, width, height) in now.items():
         if not entity._body.blocked or entity._body.stuck:
@@ -161,9 +164,7 @@ def run_lawfully(seed, ticks):
             speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
         if world.player in speeds:
             # A jump or a dash that is blocked at once leaves no trace in the speeds.
-            speeds[world.player] += (
-                3 * world.level._feel.run / 15360 + world.level._feel.jump / 15360
-            )
+            speeds[world.player] += (3 * world.player.run_speed + world.player.jump_speed) / 60
         try:
             assert ended or ticks_dead <= LONGEST_DEATH, "the player has not come back"
             assert_none_embedded(world, now)
@@ -172,10 +173,10 @@ def run_lawfully(seed, ticks):
             raise AssertionError(f"seed {seed}, tick {world.tick}: {error}") from None
 
 
-def digest_of(seeds, ticks):
+def digest_of(seeds, ticks, rules=None):
     total = hashlib.sha256()
     for seed in seeds:
-        world = World(random_level(seed), seed=seed)
+        world = World(random_level(seed), rules, seed)
         for buttons in random_inputs(seed, ticks):
             total.update(repr([event.name for event in world.step(buttons)]).encode())
             if world.tick % 20 == 0:

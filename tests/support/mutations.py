@@ -14,13 +14,13 @@ ROOT = Path(__file__).parents[2]
 
 MUTATIONS = {
     "gravity 1% stronger": (
-        "game/tuning.py",
+        "level/tuning.py",
         "nearest(speed * (n + 1) /",
         "nearest(1.01 * speed * (n + 1) /",
     ),
-    "coyote time a tick shorter": ("physics/controller.py", "= feel.coyote + 1", "= feel.coyote"),
+    "coyote time a tick shorter": ("sim/controller.py", "= feel.coyote + 1", "= feel.coyote"),
     "jump buffer a tick shorter": (
-        "physics/controller.py",
+        "sim/controller.py",
         "= feel.buffer + 1 if",
         "= feel.buffer if",
     ),
@@ -31,7 +31,7 @@ MUTATIONS = {
         "            part_x = 0\n        if part_y and not sides",
     ),
     "step height a pixel more": ("physics/space.py", "cell_height // 8)", "cell_height // 8) + 1"),
-    "pairs in reverse order": ("game/world.py", "for pair in pairs:", "for pair in pairs[::-1]:"),
+    "pairs in reverse order": ("sim/solver.py", "for pair in pairs:", "for pair in pairs[::-1]:"),
     "no corner correction": ("physics/sweep.py", "distance < 0 and body.steered and", "False and"),
     "air control a little weaker": (
         "physics/feel.py",
@@ -39,12 +39,12 @@ MUTATIONS = {
         "AIR_START: Final = 9",
     ),
     "platform speed not carried": (
-        "physics/controller.py",
+        "sim/controller.py",
         "self.momentum = self.ground_vx",
         "pass",
     ),
     "invulnerable a tick less": (
-        "physics/feel.py",
+        "kinds/player.py",
         "INVULNERABLE_TICKS: Final = 60",
         "INVULNERABLE_TICKS: Final = 59",
     ),

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from engine.game.vocabulary import MAP, OBJECT_CLASSES, STATIC_CLASSES
+from engine.level.vocabulary import MAP, OBJECT_CLASSES, STATIC_CLASSES
 
 PAGE = Path(__file__).parents[2] / "docs" / "vocabulary.md"
 MARKER = "<!-- The rest is written by tests/support/vocabulary_page.py. -->"

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from engine import World, load_level
-from engine.view.paint import placeholder
-from engine.view.pictures import render
+from engine.draw.paint import placeholder
+from engine.draw.pictures import render
 from tests.support import maps
 from tests.support.maps import replace_in, solid_cells, write_level
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine import LevelError, load_level
-from engine.game import bake, contents
+from engine.level import bake, contents
 from tests.support.maps import objects, thing, write_map
 
 

@@ -1,0 +1,1 @@
+"""One description of a scene, for pictures and for the window."""

@@ -1,0 +1,130 @@
+"""Follows the player, on whole pixels."""
+
+import math
+
+from engine.draw.batcher import drawn_at
+from engine.level.shapes import Box
+from engine.physics.units import sign
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    body_of,
+)
+from engine.sim.world import World
+
+_TILES_HIGH = 15
+_LEAST_HEIGHT = 240
+"""A lower window shows less of the map. Zooming out further would paint a vast width."""
+_LOOK_AHEAD = 2.5
+"""In tiles."""
+_TURN_RATE = 0.04
+_RISE_RATE = 0.08
+_SLACK = 0.22
+"""The share of the view's height by which the player may leave its middle."""
+_HEADING_TICKS = 30
+"""A player who moved a pixel this recently counts as still moving that way."""
+
+
+def zoom_for(world: World, width: int, height: int) -> float:
+    """Return window pixels to a map pixel: a whole number, or one over a whole number."""
+    level = world.level
+    if world.player is None:
+        fit = min(width / level.width, height / level.height)
+        return math.floor(fit) if fit >= 1 else 1 / min(math.ceil(1 / fit), 4)
+    ideal = max(height, _LEAST_HEIGHT) / (_TILES_HIGH * level.tile_height)
+    if ideal > 0.7:
+        return max(math.ceil(ideal - 0.5), 1)
+    return 1 / max(round(1 / ideal), 2)
+
+
+class Camera:
+    """Moves so that neither the player nor the scenery hops back and forth on the screen.
+
+    A player who moves 0.8 px a tick does so in steps of 0 and 1. A camera that kept its own pace
+    would be now ahead of them and now behind, so this one steps when they do.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._lead = self._old_lead = 0.0
+        self._y = self._last_aim = self._aim()
+        self._owed = 0.0
+        """The fraction of a pixel that it has yet to catch up."""
+        self._was_on_ground = True
+        self._heading = 0
+        """Ticks for which the player still counts as moving: above 0 for down, below for up."""
+        self._share = 0.0
+        """How much of the player's latest step it took with them, from 0 to 1."""
+        self._extra = 0
+        """The pixels that it moved besides."""
+
+    def _aim(self) -> int:
+        player = self._world.player
+        if player is None:
+            return 0
+        return player.y + player.height - 2 * self._world.level.tile_height
+
+    def follow(self, view_height: int) -> None:
+        """Call this after each tick."""
+        player = self._world.player
+        self._old_lead, self._share, self._extra = self._lead, 0, 0
+        if player is None or not player.alive:
+            return
+        if player.vx:
+            ahead = math.copysign(_LOOK_AHEAD * self._world.level.tile_width, player.vx)
+            self._lead += (ahead - self._lead) * _TURN_RATE
+        self._follow_height(player, int(_SLACK * view_height))
+
+    def _follow_height(self, player: Entity, slack: int) -> None:
+        aim = self._aim()
+        step, self._last_aim = aim - self._last_aim, aim
+        standing = player.on_ground and self._was_on_ground
+        if player.on_ground != self._was_on_ground:
+            self._heading = 0
+        elif step:
+            self._heading = _HEADING_TICKS * sign(step)
+        else:
+            self._heading -= sign(self._heading)
+        self._was_on_ground = player.on_ground
+
+        # Lifts and slopes take the view along. A jump leaves it; landing higher or lower moves it.
+        move = step if standing else 0
+        if player.on_ground or not player.vx or aim > self._y:
+            rate = _RISE_RATE if player.on_ground else _RISE_RATE / 4
+            self._owed, pixels = math.modf(self._owed + (aim - self._y - move) * rate)
+            move += int(pixels)
+        if standing and move * self._heading < 0:
+            move = 0  # The ground is bringing the player to the middle anyway.
+        elif not standing and move * self._heading > 0:
+            move = _part_of(move, step)
+        move = min(max(move, aim - slack - self._y), aim + slack - self._y)
+
+        self._y += move
+        shared = _part_of(move, step)
+        self._share, self._extra = shared / (step or 1), move - shared
+
+    def view(self, width: int, height: int, lag: float = 0) -> Box:
+        """Return the box of the map to show, `lag` of a tick behind the latest."""
+        level, player = self._world.level, self._world.player
+        x, y = level.left + level.width // 2, level.top + level.height // 2
+        if player is not None:
+            # The player's own pixel plus a whole offset, so that the sprite does not shimmer.
+            lead = self._lead + (self._old_lead - self._lead) * lag
+            drawn_x, drawn_y = drawn_at(body_of(player), round(256 * lag))
+            x = drawn_x + player.width // 2 + round(lead)
+            y = self._y + round(int(drawn_y - player.y) * self._share) - round(self._extra * lag)
+        left = _within(x - width // 2, width, level.left, level.width)
+        top = _within(y - height // 2, height, level.top, level.height)
+        if player is not None and height > level.height:
+            top = level.top + level.height - height  # The top is open, and the bottom is not.
+        return left, top, left + width, top + height
+
+
+def _part_of(move: int, step: int) -> int:
+    """Return as much of a move as lies within a step."""
+    return min(max(move, min(step, 0)), max(step, 0))
+
+
+def _within(start: int, size: int, low: int, extent: int) -> int:
+    if size >= extent:
+        return low - (size - extent) // 2
+    return min(max(start, low), low + extent - size)

@@ -1,0 +1,189 @@
+"""Paints any box of one layer. The cost follows the box, not the map."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image, ImageColor
+
+from engine.draw.art import Art, text_image
+from engine.draw.paint import Bitmap, extent_of, lay, moved, sampled, shared, tinted, transformed
+from engine.level.shapes import Box, Shape
+from engine.level.vocabulary import CLASSES
+from engine.tiled.cells import Cells
+from engine.tiled.document import Document, Layer, Thing
+from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix
+
+
+class Painter:
+    """Paints nothing, as an image layer with no image does."""
+
+    def __init__(self, layer: Layer) -> None:
+        self.layer = layer
+        self.x, self.y = (math.floor(each + 0.5) for each in layer.offset)
+
+    def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
+        """Draw over a canvas that shows this box of the map."""
+
+    def animated(self, box: Box) -> list[int]:
+        """Return the gids in the box whose look changes with time."""
+        return []
+
+
+class TilePainter(Painter):
+    def __init__(self, layer: Layer, cells: Cells, document: Document, art: Art) -> None:
+        super().__init__(layer)
+        self._cells = cells
+        self._art = art
+        self._size = document.tile_size
+        self._order = document.render_order
+        self._animated = {gid for gid in layer.gids if document.tile(gid).frames}
+        self.x += layer.first_cell[0] * self._size[0]
+        self.y += layer.first_cell[1] * self._size[1]
+        # How far any tile reaches from its cell's top-left corner.
+        extents = {(0, 0, *self._size)}
+        for gid in layer.gids:
+            tile = document.tile(gid)
+            for shown in [tile, *(document.tile(frame) for frame, _ in tile.frames)]:
+                extents.add(extent_of(shown.rect[2:], cell_matrix(document, gid, shown)))
+        lefts, tops, rights, bottoms = zip(*extents, strict=True)
+        self._reach = (min(lefts), min(tops), max(rights), max(bottoms))
+        self._regular = len(extents) == 1
+
+    def _block(self, box: Box) -> tuple[Cells, int, int]:
+        """Return the cells whose tiles may show in the box, and where the first is in it."""
+        width, height = self._size
+        first_column = max((box[0] - self.x - self._reach[2]) // width + 1, 0)
+        first_row = max((box[1] - self.y - self._reach[3]) // height + 1, 0)
+        end_column = max(-((self.x + self._reach[0] - box[2]) // width), 0)
+        end_row = max(-((self.y + self._reach[1] - box[3]) // height), 0)
+        block = self._cells[first_row:end_row, first_column:end_column]
+        return block, self.x + first_column * width - box[0], self.y + first_row * height - box[1]
+
+    def animated(self, box: Box) -> list[int]:
+        if not self._animated:
+            return []
+        return sorted(self._animated.intersection(self._block(box)[0].ravel().tolist()))
+
+    def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
+        block, left, top = self._block(box)
+        gids, index = np.unique(block, return_inverse=True)
+        if not gids.any():
+            return
+        width, height = self._size
+        stamps = [
+            self._art.stamp(self.layer, gid, self._art.frame(gid, milliseconds)) if gid else None
+            for gid in gids.tolist()
+        ]
+        index = index.reshape(block.shape)
+        if self._regular and all(each is None or each[0].size == self._size for each in stamps):
+            empty = np.zeros((height, width, 4), dtype=np.uint8)
+            cell = (0, 0, width, height)
+            sheet = np.stack([np.asarray(each[0].crop(cell)) if each else empty for each in stamps])
+            pixels = sheet[index].swapaxes(1, 2).reshape(len(block) * height, -1, 4)
+            lay(canvas, Image.fromarray(pixels), left, top)
+            return
+        places = np.argwhere(block).tolist()
+        across, down = (-1 if "left" in self._order else 1), (-1 if "up" in self._order else 1)
+        for row, column in sorted(places, key=lambda place: (down * place[0], across * place[1])):
+            if stamp := stamps[index[row, column]]:
+                lay(
+                    canvas,
+                    stamp[0],
+                    left + column * width + stamp[1],
+                    top + row * height + stamp[2],
+                )
+
+
+class ImagePainter(Painter):
+    def __init__(self, layer: Layer, image: Bitmap) -> None:
+        super().__init__(layer)
+        self._image = image
+
+    def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
+        width, height = self._image.size
+        across, down = self.layer.repeat
+        extent = (
+            box[0] if across else self.x,
+            box[1] if down else self.y,
+            box[2] if across else self.x + width,
+            box[3] if down else self.y + height,
+        )
+        if part := shared(box, extent):
+            left, top = (part[0] - self.x) % width, (part[1] - self.y) % height
+            source = moved(part, left - part[0], top - part[1])
+            if source[2] <= width and source[3] <= height:
+                image = self._image.crop(source)
+            else:
+                columns, rows = np.arange(left, source[2]), np.arange(top, source[3])
+                image = sampled(self._image, columns % width, rows % height)
+            image = tinted(image, self.layer.tint, self.layer.opacity)
+            lay(canvas, image, part[0] - box[0], part[1] - box[1])
+
+
+class ThingPainter(Painter):
+    """Paints tile objects and text, and in flat colour any shapes that `fills` gives a class."""
+
+    def __init__(
+        self,
+        layer: Layer,
+        things: Sequence[Thing],
+        fills: dict[Thing, str],
+        document: Document,
+        art: Art,
+    ) -> None:
+        super().__init__(layer)
+        self._document = document
+        self._art = art
+        self._fills = fills
+        self._things = [each for each in things if each.gid or each.text or each in fills]
+        if layer.top_down:
+            self._things.sort(key=lambda thing: thing.y)
+        self._extents = np.array([self._extent(each) for each in self._things]).reshape(-1, 4)
+
+    def _shape(self, thing: Thing) -> Shape:
+        shape = outline(thing) or Shape(((thing.x, thing.y),), closed=False)
+        return shape.mapped(Matrix().moved(*self.layer.offset))
+
+    def _extent(self, thing: Thing) -> Box:
+        if thing in self._fills:
+            return self._shape(thing).bounds()
+        tile = self._document.tile(thing.gid) if thing.gid else None
+        size = tile.rect[2:] if tile else (thing.width, thing.height)
+        left, top, right, bottom = extent_of(
+            size, thing_matrix(thing, tile).moved(*self.layer.offset)
+        )
+        return left - 1, top - 1, right + 1, bottom + 1
+
+    def _within(self, box: Box) -> list[tuple[Thing, Box]]:
+        extents = self._extents
+        near = (extents[:, :2] < box[2:]).all(axis=1) & (extents[:, 2:] > box[:2]).all(axis=1)
+        found = [
+            (self._things[at], shared(box, tuple(extents[at].tolist())))
+            for at in np.flatnonzero(near)
+        ]
+        return [(thing, part) for thing, part in found if part]
+
+    def animated(self, box: Box) -> list[int]:
+        gids = {thing.gid for thing, _ in self._within(box) if thing.gid}
+        return sorted(gid for gid in gids if self._document.tile(gid).frames)
+
+    def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
+        layer = self.layer
+        for thing, part in self._within(box):
+            if thing in self._fills:
+                pixels = self._shape(thing).pixels(part)
+                colour = (*ImageColor.getrgb(CLASSES[self._fills[thing]].color), 255)
+                alpha = 0.3 if self._fills[thing] == "zone" else 1
+                image = Image.fromarray(pixels[..., None] * np.array(colour, dtype=np.uint8))
+            else:
+                tile = None if thing.text else self._art.frame(thing.gid, milliseconds)
+                if tile is not None:
+                    whole = self._art.tile(tile)
+                else:
+                    assert thing.text is not None
+                    whole = text_image(thing.text, thing.width, thing.height)
+                image = transformed(whole, thing_matrix(thing, tile).moved(*layer.offset), part)
+                alpha = 1
+            image = tinted(image, layer.tint, alpha * layer.opacity * thing.opacity)
+            lay(canvas, image, part[0] - box[0], part[1] - box[1])

@@ -1,0 +1,249 @@
+"""Pictures that need no display: a map, paths over a level, and a run as a GIF."""
+
+import io
+import math
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from PIL import Image, ImageDraw, PngImagePlugin
+
+from engine.draw.camera import zoom_for
+from engine.draw.collision import CollisionPainter
+from engine.draw.gif import GifWriter
+from engine.draw.paint import blank
+from engine.draw.scene import Scene
+from engine.draw.scenery import Scenery
+from engine.level.errors import InputError
+from engine.level.level import Level, layout_of
+from engine.level.shapes import Box
+from engine.project.places import SOFTWARE, write_atomically
+from engine.prove.prover import Proof
+from engine.replay.file import trace_of
+from engine.replay.record import world_for
+from engine.replay.verify import Outcome
+from engine.sim.rules import Rules
+from engine.sim.world import World
+from engine.tiled.load import source_of
+
+MAX_PIXELS = 1 << 28
+_OVERVIEW_PIXELS = 1 << 23
+_PIECE = 1024
+_GIF_SIZE = (800, 480)
+_GIF_TICKS = 3
+"""A GIF's delays are in hundredths of a second, which three ticks fit exactly."""
+_GIF_MILLISECONDS = 50
+_MOST_GIF_FRAMES = 2400
+
+_OLD, _NEW, _MARK = (60, 220, 110, 255), (255, 60, 90, 255), (255, 255, 255, 255)
+
+
+def save_png(image: Image.Image, path: Path) -> None:
+    stream = io.BytesIO()
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Software", SOFTWARE)
+    effort = 6 if image.width * image.height < _OVERVIEW_PIXELS else 1
+    image.save(stream, "PNG", compress_level=effort, pnginfo=notes)
+    write_atomically(path, stream.getvalue())
+
+
+def _in_pieces(
+    box: Box,
+    shrink: int,
+    paint: Callable[[Box], Image.Image],
+    first: tuple[int, int] = (0, 0),
+    is_late: Callable[[], bool] = lambda: False,
+) -> Image.Image:
+    """Paint outward from the pixel `first`, and leave blank what is left once it is late."""
+    width, height = box[2] - box[0], box[3] - box[1]
+    whole = Image.new("RGBA", (-(-width // shrink), -(-height // shrink)))
+    step = _PIECE // shrink * shrink or shrink
+    lefts = sorted(range(box[0], box[2], step), key=lambda x: abs(x + step // 2 - first[0]))
+    for top in sorted(range(box[1], box[3], step), key=lambda y: abs(y + step // 2 - first[1])):
+        for left in lefts:
+            if is_late():
+                return whole
+            piece = paint((left, top, min(left + step, box[2]), min(top + step, box[3])))
+            whole.paste(piece.reduce(shrink), ((left - box[0]) // shrink, (top - box[1]) // shrink))
+    return whole
+
+
+def render(level: Level, world: World | None = None) -> Image.Image:
+    """Draw a map as Tiled's own export does: no parallax, no background colour, no shapes.
+
+    Given a world, add what the physics sees, with the boxes of its entities.
+    """
+    box = _export_box(level)
+    if (pixels := (box[2] - box[0]) * (box[3] - box[1])) > MAX_PIXELS:
+        raise InputError(
+            level.path, f"its picture would have {pixels:,} pixels, and the limit is {MAX_PIXELS:,}"
+        )
+    scenery = Scenery(level)
+    overlay = CollisionPainter(layout_of(level).grid)
+
+    def paint(part: Box) -> Image.Image:
+        canvas = blank(part)
+        scenery.paint(canvas, scenery.behind, part)
+        if world:
+            overlay.paint(canvas, part, 0)
+        return canvas
+
+    image = _in_pieces(box, 1, paint)
+    draw = ImageDraw.Draw(image)
+    for each in world.entities() if world else ():
+        left, top = each.x - box[0], each.y - box[1]
+        corners = (left, top, left + each.width - 1, top + each.height - 1)
+        draw.rectangle(
+            corners,
+            outline=_OLD if each.kind == "player" else "#ff50ff",
+            width=1 + level.tile_height // 32,
+        )
+    return image
+
+
+def _export_box(level: Level) -> Box:
+    """Return the map's box, grown as Tiled grows it for layer offsets and image layers."""
+    source = source_of(level)
+    assert source is not None
+    document = source.document
+    width, height = document.tile_size
+    own = [edge * side for edge, side in zip(document.bounds, (width, height) * 2, strict=True)]
+    boxes = [own]
+    for layer in document.layers:
+        x, y = layer.offset
+        boxes.append(
+            [
+                math.floor(own[0] + x),
+                math.floor(own[1] + y),
+                math.ceil(own[2] + x),
+                math.ceil(own[3] + y),
+            ]
+        )
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _view_size(world: World) -> tuple[int, int]:
+    """Return how much of a level is in view at once, in map pixels."""
+    width, height = (round(side / zoom_for(world, *_GIF_SIZE)) for side in _GIF_SIZE)
+    return min(width, world.level.width), min(height, world.level.height)
+
+
+class _Overview:
+    """A level at its start, small enough to look at, with things drawn over it in map pixels."""
+
+    def __init__(self, world: World, is_late: Callable[[], bool] = lambda: False) -> None:
+        level = self.level = world.level
+        box = (level.left, level.top, level.left + level.width, level.top + level.height)
+        scene = Scene(world)
+        scene.scenery.hold_backdrops(scene.camera.view(*_view_size(world)))
+        self._shrink = math.ceil(math.sqrt(level.width * level.height / _OVERVIEW_PIXELS))
+        start = (world.player.x, world.player.y) if world.player else (0, 0)
+        self.image = _in_pieces(
+            box, self._shrink, lambda part: scene.picture(part, False), start, is_late
+        ).convert("RGB")
+        self._draw = ImageDraw.Draw(self.image, "RGBA")
+        self._pen = max(level.tile_height // (8 * self._shrink), 1)
+        player = world.player
+        self._middle = (player.width / 2, player.height / 2) if player else (0, 0)
+
+    def _at(self, x: float, y: float) -> tuple[float, float]:
+        return (x - self.level.left) / self._shrink, (y - self.level.top) / self._shrink
+
+    def _centre(self, place: tuple[int, int]) -> tuple[float, float]:
+        return self._at(place[0] + self._middle[0], place[1] + self._middle[1])
+
+    def path(
+        self, places: Sequence[tuple[int, int]], colour: tuple[int, int, int, int], weight: int = 1
+    ) -> None:
+        for start, end in pairwise(places):
+            if math.dist(start, end) < 4 * self.level.tile_height:  # Not a respawn.
+                self._draw.line(
+                    (self._centre(start), self._centre(end)), colour, weight * self._pen
+                )
+
+    def ring(self, place: tuple[int, int]) -> None:
+        radius = self.level.tile_height / self._shrink
+        self._draw.circle(self._centre(place), radius, outline=_MARK, width=self._pen)
+
+    def tiles(
+        self,
+        tiles: Iterable[tuple[int, int]],
+        colour: tuple[int, int, int, int],
+        filled: bool = True,
+    ) -> None:
+        width, height = self.level.tile_width, self.level.tile_height
+        for column, row in tiles:
+            left, top = self._at(column * width, row * height)
+            right, bottom = self._at((column + 1) * width, (row + 1) * height)
+            corners = (left, top, max(right - 1, left), max(bottom - 1, top))
+            self._draw.rectangle(
+                corners, colour if filled else None, None if filled else colour, self._pen
+            )
+
+    def dim(self) -> None:
+        self._draw.rectangle((0, 0, *self.image.size), (10, 8, 24, 120))
+
+
+def paths_picture(outcome: Outcome, level: Level, rules: Rules) -> Image.Image:
+    """Draw the recorded path in green and today's in red, with a ring where the runs part."""
+    overview = _Overview(world_for(outcome.old, level, rules))
+    overview.dim()
+    path = trace_of(outcome.new).path
+    overview.path(trace_of(outcome.old).path, _OLD, 2)
+    overview.path(path, _NEW)
+    if outcome.tick is not None:
+        overview.ring(path[min(max(outcome.tick, 0), len(path) - 1)])
+    return overview.image
+
+
+def proof_picture(proof: Proof, world: World, is_late: Callable[[], bool]) -> Image.Image:
+    """Draw the places reached in blue over a dimmed level, and the route in green.
+
+    Traps are red, and unreached items and the closest approach are boxed. The level is left
+    blank from when `is_late` says so.
+    """
+    overview = _Overview(world, is_late)
+    overview.dim()
+    overview.tiles(proof.reached, (90, 190, 255, 80))
+    overview.tiles(proof.traps or (), (255, 40, 70, 150))
+    overview.tiles([tile for _, _, tile in proof.unreached or ()], _NEW, filled=False)
+    overview.tiles([proof.closest] if proof.closest else [], _MARK, filled=False)
+    if player := world.player:
+        places = [(player.x, player.y)]
+        for buttons in proof.inputs:
+            world.step(buttons)
+            places.append((player.x, player.y))
+        overview.path(places, _OLD)
+    return overview.image
+
+
+def save_gif(
+    world: World,
+    inputs: Sequence[int],
+    path: Path,
+    progress: Callable[[int, int], None] | None = None,
+) -> None:
+    """Save a run at 20 frames a second. One of over two minutes is sped up to fit.
+
+    `progress` is given the ticks done and the ticks in all, after each frame.
+    """
+    scene = Scene(world)
+    zoom = zoom_for(world, *_GIF_SIZE)
+    size = _view_size(world)
+    stride = max(_GIF_TICKS, -(-len(inputs) // _MOST_GIF_FRAMES))
+    gif = GifWriter(_GIF_MILLISECONDS, max(round(zoom), 1))
+
+    def add_frame() -> None:
+        image = scene.picture(scene.camera.view(*size))
+        gif.add(image.reduce(round(1 / zoom)) if zoom < 1 else image)
+
+    add_frame()
+    for done, buttons in enumerate(inputs, start=1):
+        world.step(buttons)
+        scene.camera.follow(size[1])
+        if done % stride == 0 or done == len(inputs):
+            add_frame()
+            if progress:
+                progress(done, len(inputs))
+    write_atomically(path, gif.finish())

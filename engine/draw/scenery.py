@@ -1,0 +1,209 @@
+"""The one description of a map's look, which both pictures and the window draw from."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from PIL import Image
+
+from engine.draw.art import Art
+from engine.draw.collision import CollisionPainter
+from engine.draw.layers import ImagePainter, Painter, ThingPainter, TilePainter
+from engine.draw.paint import blank, blend, lay, moved, squares
+from engine.level.level import Level, MapObject, layout_of
+from engine.level.shapes import Box, Point
+from engine.level.vocabulary import STATIC_NAMES
+from engine.tiled.attributes import Colour
+from engine.tiled.document import Document, Layer, Thing
+from engine.tiled.load import source_of
+from engine.tiled.meaning import Source
+from engine.tiled.spawns import Look
+
+_SKY: Colour = (38, 43, 68, 255)
+_TIE = 1e-6
+_CHUNK = 256
+_KEPT_CHUNKS = 384
+
+
+@dataclass(eq=False)
+class Plane:
+    """Neighbouring layers that scroll together, and so can be painted as one image."""
+
+    parallax: Point = (1, 1)
+    blend: str = "normal"
+    fraction: Point = (0, 0)
+    """The part of a pixel by which the layers are offset, to be rounded along with the parallax."""
+    painters: list[Painter] = field(default_factory=list)
+
+    def can_take(self, other: "Plane") -> bool:
+        moves_alike = (self.parallax, self.fraction) == (other.parallax, other.fraction)
+        return moves_alike and self.blend == other.blend == "normal"
+
+    def paint(self, box: Box, milliseconds: int) -> Image.Image:
+        canvas = blank(box)
+        for painter in self.painters:
+            painter.paint(canvas, box, milliseconds)
+        return canvas
+
+    def animated(self, box: Box) -> list[int]:
+        return [gid for painter in self.painters for gid in painter.animated(box)]
+
+
+class _Chunk(NamedTuple):
+    """What is not blank of a square of a plane."""
+
+    image: Image.Image
+    x: int
+    y: int
+    opaque: bool
+
+
+class Scenery:
+    """A map's planes, split into those behind the entities and those in front.
+
+    With `spawned`, it is the map in play: those objects are left to be drawn as entities, and
+    static shapes on visible layers are filled in, so that a map with no art can be played.
+    """
+
+    def __init__(self, level: Level, spawned: Iterable[MapObject] | None = None) -> None:
+        source = source_of(level)
+        self.behind: list[Plane] = []
+        self.in_front: list[Plane] = []
+        self.art: Art | None = None
+        self.background = _SKY
+        self._origin: Point = (0, 0)
+        self._resting: dict[Plane, tuple[int, int]] = {}
+        self._animated = lru_cache(4 * _KEPT_CHUNKS)(Plane.animated)
+        self._chunks: OrderedDict[object, _Chunk | None] = OrderedDict()
+        if source is None:
+            self.behind.append(Plane(painters=[CollisionPainter(layout_of(level).grid)]))
+            return
+        document = source.document
+        self.art = Art(document)
+        self.background = (*(document.background or _SKY)[:3], 255)
+        self._origin = document.parallax_origin
+        things = list(spawned or ())
+        looks: dict[Layer, list[Look]] = {}
+        for thing in things:
+            if isinstance(thing.look, Look):
+                looks.setdefault(thing.look.layer, []).append(thing.look)
+        fills = {} if spawned is None else _fills(source)
+        entities_layer = _entities_layer(source, things)
+        planes = self.behind
+        for layer in document.layers:
+            painter = self._painter(document, self.art, layer, looks.get(layer, []), fills)
+            if painter is not None:
+                plane = Plane(layer.parallax, layer.blend, _fraction_of(layer))
+                if not planes or not planes[-1].can_take(plane):
+                    planes.append(plane)
+                planes[-1].painters.append(painter)
+            if layer is entities_layer:
+                planes = self.in_front
+
+    def _painter(
+        self, document: Document, art: Art, layer: Layer, looks: list[Look], fills: dict[Thing, str]
+    ) -> Painter | None:
+        if not layer.visible or not layer.opacity:
+            return None
+        if layer.cells is not None and layer.gids:
+            cells = layer.cells.copy() if looks else layer.cells
+            for look in looks:
+                cells[look.cell] = 0
+            return TilePainter(layer, cells, document, art)
+        if layer.picture is not None:
+            return ImagePainter(layer, art.picture(layer.picture))
+        taken = {look.thing for look in looks}
+        things = [each for each in layer.things if each.visible and each not in taken]
+        if any(each.gid or each.text or each in fills for each in things):
+            return ThingPainter(layer, things, fills, document, art)
+        return None
+
+    def shift(self, plane: Plane, view: Box) -> tuple[int, int]:
+        """Return how far parallax moves a plane when this box of the map is in view."""
+        middle = ((view[0] + view[2]) / 2, (view[1] + view[3]) / 2)
+        x, y = (
+            math.floor((1 - factor) * (centre - origin) + fraction + 0.5 + _TIE)
+            for factor, centre, origin, fraction in zip(
+                plane.parallax, middle, self._origin, plane.fraction, strict=True
+            )
+        )
+        return x, y
+
+    def hold_backdrops(self, view: Box) -> None:
+        """In pictures without parallax, put image layers as high as they are from this view."""
+        self._resting = {
+            plane: (0, self.shift(plane, view)[1])
+            for plane in (*self.behind, *self.in_front)
+            if all(isinstance(each, ImagePainter) for each in plane.painters)
+        }
+
+    def paint(
+        self,
+        canvas: Image.Image,
+        planes: list[Plane],
+        box: Box,
+        milliseconds: int = 0,
+        parallax: bool = False,
+    ) -> None:
+        """With `parallax` the box is a camera's, so what is painted is kept for its next view."""
+        for plane in planes:
+            x, y = self.shift(plane, box) if parallax else self._resting.get(plane, (0, 0))
+            view = moved(box, -x, -y)
+            if not parallax or plane.blend != "normal":
+                blend(canvas, plane.paint(view, milliseconds), plane.blend)
+                continue
+            for square in squares(view, _CHUNK):
+                chunk = self._chunk(plane, square, milliseconds)
+                if chunk and chunk.opaque:
+                    canvas.paste(chunk.image, (chunk.x - view[0], chunk.y - view[1]))
+                elif chunk:
+                    lay(canvas, chunk.image, chunk.x - view[0], chunk.y - view[1])
+
+    def _chunk(self, plane: Plane, box: Box, milliseconds: int) -> _Chunk | None:
+        gids = self._animated(plane, box)
+        key = (plane, box, *(self.art.frame(gid, milliseconds) for gid in gids if self.art))
+        if key not in self._chunks:
+            image = plane.paint(box, milliseconds)
+            self._chunks[key] = None
+            if used := image.getbbox():
+                image = image.crop(used)
+                opaque = image.getchannel("A").getextrema() == (255, 255)
+                self._chunks[key] = _Chunk(image, box[0] + used[0], box[1] + used[1], opaque)
+            if len(self._chunks) > _KEPT_CHUNKS:
+                self._chunks.popitem(last=False)
+        self._chunks.move_to_end(key)
+        return self._chunks[key]
+
+
+def _fraction_of(layer: Layer) -> Point:
+    x, y = (
+        0 if factor == 1 else offset - math.floor(offset + 0.5)
+        for offset, factor in zip(layer.offset, layer.parallax, strict=True)
+    )
+    return x, y
+
+
+def _fills(source: Source) -> dict[Thing, str]:
+    return {
+        item.thing: item.role
+        for item in source.items
+        if item.thing
+        and not item.tile
+        and item.has_area
+        and item.role in STATIC_NAMES
+        and not item.guessed
+    }
+
+
+def _entities_layer(source: Source, spawned: list[MapObject]) -> Layer | None:
+    """Return the layer that entities are drawn just above: the player's, or else none."""
+    names = [each.layer for each in spawned if each.is_a("player")] or [
+        each.layer for each in spawned
+    ]
+    ground = [item.layer for item in source.items if item.role in STATIC_NAMES and item.guessed]
+    # In another engine's map the spawn is often just a marker, on whichever layer was handy.
+    layers = [each for each in source.document.layers if each.name in names[:1] or each in ground]
+    return layers[-1] if layers and any(names) else None

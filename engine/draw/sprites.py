@@ -1,0 +1,214 @@
+"""Gives each entity its pictures: a tile from the map, a named sprite, or a plain box."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw
+
+from engine.draw.art import Art, read_image
+from engine.draw.batcher import POSES, Animations, Frame
+from engine.draw.paint import extent_of, shared, tinted, transformed
+from engine.level.errors import did_you_mean, plain_name
+from engine.level.level import Level, layout_of
+from engine.level.tuning import ticks_in
+from engine.level.vocabulary import CLASSES, COLOR
+from engine.project.config import find_project
+from engine.project.findings import WARNING, Finding
+from engine.project.places import SPRITES
+from engine.sim.entity import Entity
+from engine.sim.inside import (
+    body_of,
+    controller_of,
+    kind_of,
+    map_object_of,
+)
+from engine.tiled.attributes import Colour, colour
+from engine.tiled.document import Picture
+from engine.tiled.load import source_of
+from engine.tiled.pictures import PictureError, opened
+from engine.tiled.spawns import Look
+
+_ART_TILE = 16
+_ART_PLAYER = 30
+_LARGEST = 2048
+_FRAME_TICKS = {"run": 5, "crawl": 8, "climb": 8}
+_USUAL_FRAME_TICKS = 9
+_STAND_INS = {"crawl": "crouch", "fall": "jump", "dash": "run", "hurt": "jump"}
+_UNTURNED = ("exit", "checkpoint", "switch", "key", "coin", "spring")
+_STRIP = re.compile(r"(.+?)(?:@([1-9]\d{0,2}))?\.png", re.IGNORECASE)
+_KEY_COLOURS = {"gold": "#feae34", "red": "#e43b44", "blue": "#0099db", "green": "#63c74d"}
+
+
+class SpriteLibrary:
+    """Sprites are `name.png`, or `name_pose@N.png` for a row of N frames. A game's own win."""
+
+    def __init__(self, level: Level, art: Art | None, folder: Path | None) -> None:
+        self._level = level
+        self._art = art
+        self._folders = [_sprites_in(each) for each in (folder, SPRITES)]
+        self._animations: dict[object, Animations] = {}
+        self.images: list[Image.Image] = []
+        """Each frame's picture, by its number."""
+
+    def animations_of(self, entity: Entity) -> Animations:
+        thing = map_object_of(entity)
+        named = thing.properties.get("sprite") if thing else None
+        look = thing.look if thing and not named and isinstance(thing.look, Look) else None
+        controller = controller_of(entity)
+        size = (entity.width, entity.height if controller is None else controller.stand_height)
+        tint = _tint_of(entity.initial_state["color"]) if "color" in entity.initial_state else None
+        name = str(named or kind_of(entity).sprite)
+        key = (
+            (look.gid, look.matrix, look.layer, size)
+            if look
+            else (name, size, tint, kind_of(entity))
+        )
+        if key not in self._animations:
+            made = (
+                self._from_tile(look, entity) if look else self._by_name(name, entity, size, tint)
+            )
+            made.width, made.height = size
+            self._animations[key] = made
+        return self._animations[key]
+
+    def icon(self, name: str, color: object = None) -> Image.Image:
+        """Return a sprite's first frame, for the HUD."""
+        strips = next(each for each in self._folders if plain_name(name) in each)
+        image = _frames(*strips[plain_name(name)])[0]
+        return image if color is None else tinted(image, _tint_of(color))
+
+    def _frame(self, image: Image.Image, left: int, top: int, ticks: int) -> Frame:
+        self.images.append(image)
+        return Frame(len(self.images) - 1, left, top, image.width, max(ticks, 1))
+
+    def _from_tile(self, look: Look, entity: Entity) -> Animations:
+        source = source_of(self._level)
+        assert source is not None
+        assert self._art is not None
+        tile = source.document.tile(look.gid)
+        frames = []
+        for gid, milliseconds in tile.frames or [(look.gid, 0)]:
+            whole = self._art.tile(source.document.tile(gid))
+            box = shared(
+                extent_of(whole.size, look.matrix), (-_LARGEST, -_LARGEST, _LARGEST, _LARGEST)
+            )
+            box = box or (0, 0, 1, 1)
+            image = tinted(
+                transformed(whole, look.matrix, box), look.layer.tint, look.layer.opacity
+            )
+            frames.append(self._frame(image, box[0], box[1], ticks_in(milliseconds / 1000)))
+        return Animations(
+            [frames] * len(POSES), body_of(entity).weighted and not body_of(entity).structural
+        )
+
+    def _by_name(
+        self, name: str, entity: Entity, size: tuple[int, int], tint: Colour | None
+    ) -> Animations:
+        names = {pose: plain_name(name + pose) for pose in (*POSES, "")}
+        strips = next((each for each in self._folders if each.keys() & names.values()), None)
+        if strips is None:
+            box = _plain_box(entity.kind, size)
+            return Animations([[self._frame(box, 0, -size[1], 1)]] * len(POSES), False)
+        built_in = strips is self._folders[-1]
+        scale = 1.0
+        if built_in:
+            scale = (
+                size[1] / _ART_PLAYER
+                if controller_of(entity)
+                else self._level.tile_height / _ART_TILE
+            )
+        poses: dict[str, list[Frame]] = {}
+        for pose in (each for each in names if names[each] in strips):
+            poses[pose] = []
+            for image in _frames(*strips[names[pose]]):
+                image = _scaled(tinted(image, tint) if tint and built_in else image, scale)
+                if body_of(entity).structural:
+                    image = _filling(image, size)
+                left, top = (size[0] - image.width) // 2, -image.height
+                if not body_of(entity).weighted and image.height < size[1] and not built_in:
+                    top = -(size[1] + image.height) // 2
+                ticks = _FRAME_TICKS.get(pose, _USUAL_FRAME_TICKS)
+                poses[pose].append(self._frame(image, left, top, ticks))
+        idle = poses.get("idle") or poses.get("") or next(iter(poses.values()))
+        chosen = [
+            poses.get(pose) or poses.get(_STAND_INS.get(pose, pose)) or idle for pose in POSES
+        ]
+        still = body_of(entity).structural or entity.kind in _UNTURNED
+        return Animations(chosen, not still)
+
+
+def sprite_findings(level: Level) -> Iterator[Finding]:
+    """Warn of a game's sprites that cannot be read, and of `sprite` properties that name none."""
+    project = find_project(level.path)
+    own = _sprites_in(project.sprites if project else None)
+    for path, _ in own.values():
+        try:
+            with opened(path):
+                pass
+        except PictureError as error:
+            yield Finding(WARNING, Picture(path, 0, 0, fault=str(error)).warning())
+    known = own.keys() | _sprites_in(SPRITES).keys()
+    for thing in layout_of(level).objects:
+        name = str(thing.properties.get("sprite", ""))
+        if name and not known & {plain_name(name + pose) for pose in (*POSES, "")}:
+            message = f"there is no sprite {name!r}{did_you_mean(name, known)}"
+            yield Finding(
+                WARNING, message, thing.layer, thing.id or None, layout_of(level).tile_of(thing)
+            )
+
+
+def _sprites_in(folder: Path | None) -> dict[str, tuple[Path, int]]:
+    try:
+        paths = sorted(folder.iterdir()) if folder else []
+    except (OSError, ValueError):
+        paths = []
+    matches = ((path, _STRIP.fullmatch(path.name)) for path in paths)
+    return {plain_name(match[1]): (path, int(match[2] or 1)) for path, match in matches if match}
+
+
+def _frames(path: Path, count: int) -> list[Image.Image]:
+    strip = read_image(Picture(path, 16 * count, 16))
+    width = max(strip.width // count, 1)
+    return [strip.crop((at * width, 0, (at + 1) * width, strip.height)) for at in range(count)]
+
+
+def _scaled(image: Image.Image, scale: float) -> Image.Image:
+    width, height = (min(max(round(side * scale), 1), _LARGEST) for side in image.size)
+    return image.resize((width, height), Image.Resampling.NEAREST)
+
+
+def _filling(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Fit a solid's picture to its box: the outer quarters stay, and the middle half repeats."""
+    pixels = np.asarray(image)
+    for axis, length in ((1, min(size[0], _LARGEST)), (0, min(size[1], _LARGEST))):
+        own = pixels.shape[axis]
+        edge = min(own // 4, length // 2)
+        index = edge + (np.arange(length) - edge) % (own - 2 * edge)
+        index[:edge], index[length - edge :] = np.arange(edge), np.arange(own - edge, own)
+        pixels = pixels.take(index, axis=axis)
+    return Image.fromarray(pixels)
+
+
+def _plain_box(kind: str, size: tuple[int, int]) -> Image.Image:
+    known = CLASSES.get(plain_name(kind))
+    image = Image.new(
+        "RGBA",
+        (min(size[0], _LARGEST), min(size[1], _LARGEST)),
+        known.color if known else "#f6757a",
+    )
+    if min(size) > 4:
+        ImageDraw.Draw(image).rectangle(
+            (0, 0, image.width - 1, image.height - 1), outline="#181425"
+        )
+    return image
+
+
+def _tint_of(value: object) -> Colour:
+    name = str(COLOR.as_used(value))
+    try:
+        red, green, blue = (colour(name) or ImageColor.getrgb(_KEY_COLOURS.get(name, name)))[:3]
+    except ValueError:
+        red = green = blue = 200
+    return red, green, blue, 255

@@ -1,1 +1,0 @@
-"""Levels, rules and the world that runs them."""

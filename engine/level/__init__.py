@@ -1,0 +1,1 @@
+"""What a level is: its baked grid, its objects, its tuning, and the vocabulary of maps."""

@@ -1,0 +1,82 @@
+"""What a static class and its properties come to, in the units of the simulation."""
+
+import math
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from engine.level.errors import plain_name
+from engine.level.vocabulary import CLASSES, numbers
+from engine.physics import cell
+from engine.physics.units import MAX_SPEED, ONE, nearest
+
+_FLAGS = {
+    "solid": cell.SOLID,
+    "oneway": cell.ONE_WAY,
+    "ladder": cell.LADDER,
+    "hazard": cell.HAZARD,
+    "zone": cell.ZONE,
+}
+_PLAIN_SURFACE = (ONE, 0, 0)
+
+
+class Material(NamedTuple):
+    flag: int
+    effect: tuple[int, ...] = ()
+    """The arguments of a Surface or a Zone, or nothing."""
+
+
+def speed_of(tiles_per_second: float, tile_size: int) -> int:
+    """Convert a speed from tiles a second, keeping it within the simulation's limit."""
+    return min(max(nearest(tiles_per_second * tile_size * ONE), -MAX_SPEED), MAX_SPEED)
+
+
+def zone_properties(zone: cell.Zone, tile: tuple[int, int]) -> Mapping[str, float]:
+    """Return a zone in the map's own units."""
+    speed, jump, gravity, wind_x, wind_y, heal = (each / ONE for each in zone.values())
+    values = {
+        "speed_scale": speed,
+        "jump_scale": jump * jump,
+        "gravity_scale": gravity,
+        "wind_x": wind_x / tile[0],
+        "wind_y": wind_y / tile[1],
+        "heal": max(0.0, heal),
+        "harm": max(0.0, -heal),
+    }
+    return MappingProxyType(values)
+
+
+def surface_properties(surface: cell.Surface | None, tile_width: int) -> Mapping[str, float]:
+    """Return a surface, or plain ground, in the map's own units."""
+    friction, conveyor, bounce = (
+        each / ONE for each in (_PLAIN_SURFACE if surface is None else surface.values())
+    )
+    values = {"friction": friction, "conveyor": conveyor / tile_width, "bounce": bounce}
+    return MappingProxyType(values)
+
+
+def material_of(
+    class_name: str, properties: Mapping[str, object], tile: tuple[int, int]
+) -> Material:
+    """Raise ValueError if a property is of the wrong type."""
+    name = plain_name(class_name)
+    flag = _FLAGS[name]
+    values = numbers(CLASSES[name], properties)
+    if flag == cell.ZONE:
+        zone = (
+            nearest(values["speed_scale"] * ONE),
+            nearest(math.sqrt(values["jump_scale"]) * ONE),  # Height goes as speed squared.
+            nearest(values["gravity_scale"] * ONE),
+            speed_of(values["wind_x"], tile[0]),
+            speed_of(values["wind_y"], tile[1]),
+            nearest((values["heal"] - values["harm"]) * ONE),
+        )
+        return Material(flag, zone)
+    if flag & cell.GROUND:
+        surface = (
+            nearest(values["friction"] * ONE),
+            speed_of(values["conveyor"], tile[0]),
+            nearest(values["bounce"] * ONE),
+        )
+        return Material(flag, () if surface == _PLAIN_SURFACE else surface)
+    return Material(flag)

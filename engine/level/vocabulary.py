@@ -1,0 +1,297 @@
+"""The classes and properties that a map can use. The docs and the Tiled project come from here."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.level.errors import did_you_mean, plain_name
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    type: str
+    """Tiled's name for it: float, int, bool, string, file or object."""
+    default: float | bool | str | None
+    unit: str
+    meaning: str
+    limits: tuple[float, float] | None = None
+    choices: tuple[str, ...] = ()
+    is_name: bool = False
+    """Its text is compared, so letter case and surrounding spaces do not matter."""
+
+    gives_way: bool = False
+    """An older map may use its name for something else, so a value of another type is ignored."""
+
+    def as_used(self, value: Any) -> object:
+        """Return a value as the game takes it: a number within its limits, or a plain name."""
+        if self.is_name:
+            return str(value).strip().casefold() or self.default
+        return value if self.limits is None else self.within_limits(value)
+
+    def within_limits(self, value: float) -> float:
+        return value if self.limits is None else min(max(value, self.limits[0]), self.limits[1])
+
+
+@dataclass(frozen=True)
+class MapClass:
+    name: str
+    color: str
+    meaning: str
+    properties: tuple[Property, ...] = field(default=())
+
+    def defaults(self) -> dict[str, object]:
+        return {each.name: each.default for each in self.properties}
+
+
+def _number(
+    name: str, default: float, unit: str, meaning: str, low: float, high: float
+) -> Property:
+    return Property(name, "float", float(default), unit, meaning, (low, high))
+
+
+def _count(name: str, default: int, unit: str, meaning: str, low: int, high: int) -> Property:
+    return Property(name, "int", default, unit, meaning, (low, high))
+
+
+def _speed(default: float, meaning: str) -> Property:
+    return _number("speed", default, "tiles/s", meaning, 0, 400)
+
+
+_SURFACE = (
+    _number("friction", 1, "scale", "The player's grip. Ice is about 0.1.", 0, 10),
+    _number("conveyor", 0, "tiles/s", "Carries what stands on it; negative is left.", -400, 400),
+    _number("bounce", 0, "scale", "The share of a landing's speed that is given back.", 0, 10),
+)
+COLOR = Property("color", "string", "gold", "", "Keys and doors match by this name.", is_name=True)
+_DIRECTION = Property(
+    "direction",
+    "string",
+    "auto",
+    "",
+    "`left`, `right`, or `auto` for towards the player.",
+    choices=("auto", "left", "right"),
+    is_name=True,
+)
+_PATH = Property(
+    "path", "object", None, "", "A polyline to follow and back, or a polygon to circle."
+)
+
+
+def _health(default: int) -> Property:
+    return _count("health", default, "hits", "The stomps or shots that it takes.", 1, 1000)
+
+
+STATIC_CLASSES = (
+    MapClass("solid", "#5a6988", "Blocks every body.", _SURFACE),
+    MapClass("one_way", "#b86f50", "Holds a body up, and lets it through from below.", _SURFACE),
+    MapClass("ladder", "#e4a672", "Climbed with Up and Down. Its top is a one-way."),
+    MapClass("hazard", "#e43b44", "Kills the player, and any other `fragile` kind."),
+    MapClass(
+        "zone",
+        "#2ce8f5",
+        "Buffs and debuffs whatever has weight. Zones that differ stack.",
+        (
+            _number("speed_scale", 1, "scale", "Running and climbing speed.", 0, 20),
+            _number("jump_scale", 1, "scale", "The height of a jump that starts here.", 0, 20),
+            _number("gravity_scale", 1, "scale", "Gravity.", 0, 20),
+            _number("wind_x", 0, "tiles/s", "Sideways drift; negative is left.", -400, 400),
+            _number("wind_y", 0, "tiles/s", "Negative lifts; positive hastens a fall.", -400, 400),
+            _number("heal", 0, "health/s", "Restores the player's health.", 0, 1000),
+            _number("harm", 0, "health/s", "Drains the player's health.", 0, 1000),
+        ),
+    ),
+)
+
+OBJECT_CLASSES = (
+    MapClass("player", "#63c74d", "Where the player starts."),
+    MapClass(
+        "exit",
+        "#feae34",
+        "Completes the level.",
+        (Property("next", "file", "", "", "The map to play next, relative to this one."),),
+    ),
+    MapClass("checkpoint", "#0099db", "Where the player comes back after dying."),
+    MapClass("coin", "#fee761", "Adds one to `world.state['coins']`."),
+    MapClass(
+        "spring",
+        "#f77622",
+        "Launches the player and crates.",
+        (_number("height", 6.5, "tiles", "How high it throws.", 0, 200),),
+    ),
+    MapClass(
+        "switch",
+        "#b55088",
+        "Thrown once, by the player or a crate.",
+        (Property("target", "object", None, "", "The door to open or platform to start."),),
+    ),
+    MapClass(
+        "npc",
+        "#e8b796",
+        "Talks when the player presses Action beside it.",
+        (Property("text", "string", "", "", "What it says."),),
+    ),
+    MapClass("key", "#fee761", "Opens every door of its colour when touched.", (COLOR,)),
+    MapClass("door", "#733e39", "Solid until a key or a switch opens it.", (COLOR,)),
+    MapClass(
+        "walker",
+        "#a22633",
+        "An enemy that turns at walls and ledges.",
+        (_speed(2, "Walking speed."), _DIRECTION, _health(1)),
+    ),
+    MapClass(
+        "flyer",
+        "#68386c",
+        "An enemy that flies to and fro, through walls.",
+        (
+            _speed(2.5, "Flying speed."),
+            _PATH,
+            _number("range", 3, "tiles", "How far it flies when it has no path.", 0, 10_000),
+            _DIRECTION,
+            _health(1),
+        ),
+    ),
+    MapClass(
+        "turret",
+        "#3a4466",
+        "An enemy that stands still and shoots sideways.",
+        (
+            _number("interval", 2, "s", "The time between shots.", 0.05, 3600),
+            _speed(7, "The speed of its shots."),
+            _number("range", 16, "tiles", "It holds fire when the player is further.", 0, 10_000),
+            _DIRECTION,
+            _health(2),
+        ),
+    ),
+    MapClass("crate", "#be4a2f", "A solid that falls, and can be pushed, stacked and ridden."),
+    MapClass(
+        "moving_platform",
+        "#8b9bb4",
+        "Carries, pushes and crushes, and stops exactly at each end of its path. "
+        "If a switch targets it, it waits for that.",
+        (
+            _PATH,
+            _speed(2, "Its speed along the path."),
+            Property("one_way", "bool", False, "", "Solid from above only."),
+        ),
+    ),
+    MapClass(
+        "crumbling_platform",
+        "#c28569",
+        "Gives way under a rider, and returns.",
+        (
+            _number("delay", 0.5, "s", "How long it holds.", 0, 3600),
+            _number("return_time", 2, "s", "How long it is gone.", 0, 3600),
+        ),
+    ),
+)
+
+MAP = MapClass(
+    "map",
+    "#a0a0a4",
+    "Properties of the map itself.",
+    (
+        _number("run_speed", 8, "tiles/s", "Top running speed.", 0.1, 400),
+        _number("jump_height", 3.25, "tiles", "The height of a jump with Jump held.", 0, 200),
+        _number("jump_time", 0.38, "s", "The time to the top of that jump.", 0.05, 5),
+        _number("max_fall_speed", 24, "tiles/s", "The player's fastest fall.", 0.1, 7500),
+        _number("coyote_time", 0.1, "s", "How long after a ledge a jump still works.", 0, 5),
+        _number("jump_buffer", 0.1, "s", "How long before landing a jump is remembered.", 0, 5),
+        _count("air_jumps", 0, "jumps", "Extra jumps in the air.", 0, 1000),
+        Property("wall_jump", "bool", False, "", "Slide down walls and jump off them."),
+        Property("dash", "bool", False, "", "Dash, once between landings."),
+        _count("health", 3, "hits", "The player's health.", 1, 1_000_000),
+        _count("lives", 0, "lives", "Deaths until `game_over`; 0 is no limit.", 0, 1_000_000),
+        Property(
+            "respawn_shield",
+            "float",
+            0.0,
+            "s",
+            "How long enemies do no harm after a death.",
+            (0, 3600),
+            gives_way=True,
+        ),
+        Property(
+            "reset_on_death",
+            "bool",
+            False,
+            "",
+            "A death puts enemies, crates and platforms back. Items and doors stay as they are.",
+            gives_way=True,
+        ),
+        Property("title", "string", "", "", "The name shown in the game."),
+    ),
+)
+
+CLASSES = {plain_name(each.name): each for each in (*STATIC_CLASSES, *OBJECT_CLASSES)}
+STATIC_NAMES = {plain_name(each.name): each.name for each in STATIC_CLASSES}
+
+PLAYER_TILES = (0.75, 1.875)
+CROUCHED_TILES = 0.875
+
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def properties_of(map_class: str) -> dict[str, object]:
+    """Return a built-in map class's properties with their defaults, to declare as state."""
+    known = CLASSES.get(plain_name(str(map_class)))
+    if known is None:
+        meant = did_you_mean(str(map_class), [each.name for each in CLASSES.values()])
+        raise ValueError(f"there is no map class {map_class!r}{meant}")
+    return known.defaults()
+
+
+def like(default: object, value: object) -> object:
+    """Return a map's value as the sort of thing that `default` is, or raise ValueError."""
+    if isinstance(default, bool):
+        if isinstance(value, int | float):
+            return bool(value)
+        if isinstance(value, str) and value.strip().lower() in _TRUTH:
+            return _TRUTH[value.strip().lower()]
+        raise ValueError(f"must be true or false, not {value!r}")
+    if isinstance(default, int | float):
+        try:
+            number = value if isinstance(value, int | float) else float(str(value))
+            if math.isfinite(number):
+                whole = isinstance(default, int) and number == int(number)
+                return int(number) if whole else float(number)
+        except (ValueError, OverflowError):
+            pass
+        raise ValueError(f"must be a finite number, not {value!r}")
+    if isinstance(default, str) and isinstance(value, int | float):
+        return str(value)
+    return value
+
+
+def overridden(
+    defaults: Mapping[str, object], properties: Mapping[str, object]
+) -> dict[str, object]:
+    """Return the defaults, with a map's properties of the same names in their place."""
+    values = dict(defaults)
+    if properties:
+        names = {plain_name(name): name for name in defaults if not name.startswith("_")}
+        for written, value in properties.items():
+            name = written if written in defaults else names.get(plain_name(written))
+            if name is not None and (value != "" or isinstance(defaults[name], str)):
+                try:
+                    values[name] = like(defaults[name], value)
+                except ValueError as error:
+                    raise ValueError(f"property {written!r} {error}") from None
+    return values
+
+
+def numbers(map_class: MapClass, properties: Mapping[str, object]) -> dict[str, float]:
+    """Return a class's numbers and switches, each held within its limits."""
+    values = map_class.defaults()
+    lenient = {each.name: values.pop(each.name) for each in map_class.properties if each.gives_way}
+    values = overridden(values, properties) | lenient
+    for name, default in lenient.items():
+        with suppress(ValueError):
+            values |= overridden({name: default}, properties)
+    return {
+        each.name: each.within_limits(value)
+        for each in map_class.properties
+        if isinstance(value := values[each.name], int | float)
+    }

@@ -1,0 +1,111 @@
+"""The state of many bodies, packed for snapshots."""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from engine.physics.body import Body
+from engine.physics.cell import Surface, Zone
+from engine.physics.units import PIXEL
+
+WORDS: Final = 3
+
+_HALF: Final = 1 << 31
+_LOW: Final = (1 << 32) - 1
+_ALIVE: Final = 1
+_ON_GROUND: Final = 2
+_FACING_RIGHT: Final = 4
+_OUTSIDE: Final = 8
+_STUCK: Final = 16
+_PLAIN: Final = 32
+_SOLIDITY_SHIFT: Final = 6
+_FLAG_BITS: Final = 8
+
+
+def _pack(high: i64, low: i64) -> i64:
+    return (high << 32) + low + _HALF
+
+
+def _low(word: i64) -> i64:
+    return (word & _LOW) - _HALF
+
+
+class PackedBodies:
+    """Three words for each body, and links for the few that are not plain."""
+
+    def __init__(self, bodies: list[Body]) -> None:
+        count: i64 = len(bodies)
+        words = vec[i64]([0] * (count * WORDS))
+        links: dict[int, tuple[Body | None, Surface | None, Zone | None, int]] = {}
+        for slot in range(count):
+            body = bodies[slot]
+            flags = body.solidity << _SOLIDITY_SHIFT
+            if body.alive:
+                flags |= _ALIVE
+            if body.on_ground:
+                flags |= _ON_GROUND
+            flags |= ~body.facing & _FACING_RIGHT  # `facing` is 1 or -1.
+            if body.plain:
+                flags |= _PLAIN
+            else:
+                flags |= (_OUTSIDE if body.outside else 0) | (_STUCK if body.stuck else 0)
+                links[slot] = (body.support, body.surface, body.zone, body.width)
+            at = slot * WORDS
+            words[at] = _pack(body.x, body.y)
+            words[at + 1] = _pack(body.vx, body.vy)
+            words[at + 2] = _pack(
+                (body.remainder_x << 16) + body.remainder_y + PIXEL,
+                (body.height << _FLAG_BITS) | flags,
+            )
+        self.words = words
+        self.links = links
+
+    def load(self, bodies: list[Body], first: i64, end: i64, skipped: i64 = 0) -> None:
+        """Put a run of the packed bodies back as they were. `bodies` lacks the first `skipped`."""
+        words = self.words
+        for slot in range(first, end):
+            body = bodies[slot - skipped]
+            at = slot * WORDS
+            place = words[at]
+            speed = words[at + 1]
+            rest = words[at + 2]
+            flags = _low(rest)
+            body.x = body.from_x = place >> 32
+            body.y = body.from_y = _low(place)
+            body.vx = speed >> 32
+            body.vy = _low(speed)
+            body.remainder_x = rest >> 48
+            body.remainder_y = ((rest >> 32) & 0xFFFF) - PIXEL
+            body.height = flags >> _FLAG_BITS
+            body.solidity = (flags >> _SOLIDITY_SHIFT) & 3
+            body.facing = ((flags & _FACING_RIGHT) >> 1) - 1
+            body.alive = body.active = flags & _ALIVE != 0
+            body.on_ground = flags & _ON_GROUND != 0
+            plain = flags & _PLAIN != 0
+            body.listed = True
+            if plain and body.plain:
+                continue
+            body.plain = plain
+            body.outside = flags & _OUTSIDE != 0
+            body.stuck = flags & _STUCK != 0
+            if plain:
+                body.support = body.surface = body.zone = None
+                body.width = body.spawn_width
+            else:
+                body.support, body.surface, body.zone, width = self.links[slot]
+                body.width = width
+
+    def describe(self) -> str:
+        """Return text that is equal for two records exactly when their states are."""
+        links = [
+            (
+                slot,
+                None if support is None else support.order,
+                None if surface is None else surface.values(),
+                None if zone is None else zone.values(),
+                width,
+            )
+            for slot, (support, surface, zone, width) in self.links.items()
+        ]
+        return repr((list(self.words), links))

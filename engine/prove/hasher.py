@@ -1,0 +1,390 @@
+"""Decides which states of a world the search treats as the same."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from engine.kinds.route import Route, travelled_by
+from engine.level.tuning import ticks_in
+from engine.physics.body import NOT_SOLID, Body
+from engine.physics.units import PIXEL, magnitude, sign
+from engine.project.own_rules import is_built_in
+from engine.prove.knowledge import Knowledge
+from engine.prove.values import PRIME, mix, number_of
+from engine.sim.controller import Controller
+from engine.sim.entity import Entity, owner
+from engine.sim.inside import (
+    READ_BUTTONS,
+    READ_TICK,
+    Inside,
+    body_of,
+    controller_of,
+    initial_state_of,
+    kind_of,
+    state_of,
+)
+from engine.sim.kind import Kind
+from engine.sim.specs import COLLECTIBLE, PROJECTILE, TRIGGER
+from engine.sim.world import World
+
+_NEAR_TILES: Final = 5
+_NEAR_PATH_TILES: Final = 8
+_SMALL_NUMBER: Final = 8
+_AMPLE_HEALTH: Final = 1 << 20
+_NO_TIMERS: Final[tuple[str, ...]] = ()
+
+
+class Resolution:
+    """How finely one pass searches."""
+
+    def __init__(
+        self, ticks: i64, parts: i64, speeds: i64, thorough: bool, *, every_move: bool = False
+    ) -> None:
+        self.ticks = ticks
+        """How long buttons are held."""
+        self.parts = parts
+        """How many places across a tile are told apart; 0 tells every state apart."""
+        self.speeds = speeds
+        """How many speeds between rest and a run or a jump are told apart."""
+        self.thorough = thorough
+        """It takes harm, shoots, and waits for what is slow."""
+        self.every_move = every_move
+        """It tries every input that does anything, and not only those that usually help."""
+
+
+class StateHasher:
+    """Sums a world up as numbers. Equal `state` means near enough the same."""
+
+    def __init__(
+        self,
+        world: World,
+        player: Entity,
+        resolution: Resolution,
+        knowledge: Knowledge,
+        tracks_all_bodies: bool,
+    ) -> None:
+        inside = Inside(world)
+        grid = inside.grid
+        controller = controller_of(player)
+        feel = inside.layout.feel if controller is None else controller.feel
+        own_rules = knowledge.own_rules
+        shots = [kind for kind in inside.kinds.values() if _is_players_shot(kind, player)]
+        self.world = world
+        self.inside = inside
+        self.knowledge = knowledge
+        self.shot: Kind | None = shots[0] if shots else None
+        self._periods: dict[Entity, int] = {}
+        self.player = player
+        self.body = body_of(player)
+        self.controller: Controller | None = controller
+        self.resolution = resolution
+        self.own_rules = own_rules
+        self.tracks_all_bodies = tracks_all_bodies
+        self.removes_enemies = tracks_all_bodies and not own_rules
+        """Enemies are removed at will, which does all that shots can in far fewer states."""
+        self.tile_width = grid.cell_width
+        self.tile_height = grid.cell_height
+        exact = resolution.parts == 0
+        self.exact = exact
+        self.across: i64 = 1 if exact else max(grid.cell_width // resolution.parts, 1)
+        self.along: i64 = 1 if exact else max(grid.cell_height // resolution.parts, 1)
+        self.run: i64 = 1 if exact else max(feel.run // resolution.speeds, 1)
+        self.jump: i64 = 1 if exact else max(feel.jump // (2 * resolution.speeds), 1)
+
+        # Other bodies count more coarsely than the player, most of all where every one counts.
+        self.blur: i64 = 2 if tracks_all_bodies else 1
+        self.declared = tuple(world.state)
+        self.counts_respawn = False
+        """Where the player would come back, and how often, is part of the state."""
+        self.shots_are_heeded = own_rules and any(_is_heeded(inside, kind) for kind in shots)
+        self.ducks_in_air = False
+        """The player can crouch at any time, and so need not do it long before an obstacle."""
+        self.state: i64 = 0
+        self.surroundings: i64 = 0
+        """All of `state` but the player's body."""
+        self.progress: i64 = 0
+        """Doors, switches, crates and the like: what makes an old place worth a new visit."""
+        self.phase: i64 = 0
+        """Roughly where the platforms near the player are."""
+        self.restless = False
+        """Something near the player moves by itself, so waiting may help."""
+        self.creeping = False
+        """Waiting long enough is sure to make a different state."""
+        self.patience: i64 = 0
+        """The ticks in which the slowest thing that moves is sure to be told from what it is."""
+        self.threatened = False
+        self.has_target = False
+        """Under a game's own rules, a shot could make a difference."""
+
+    def column(self) -> i64:
+        return (self.body.x + (self.body.width >> 1)) // self.tile_width
+
+    def row(self) -> i64:
+        return (self.body.y + self.body.height - 1) // self.tile_height
+
+    def place(self) -> i64:
+        return mix(mix(self.progress, self.column()), self.row())
+
+    def reserve(self) -> i64:
+        """Return what `state` leaves out of the player's fitness. More of it is never worse."""
+        controller = self.controller
+        if controller is None or not self.tracks_all_bodies:
+            return 0
+        health = self._health() * PIXEL if self.removes_enemies else 0
+        return health + controller.dose + controller.invulnerable
+
+    def _health(self) -> i64:
+        health = state_of(self.player).get("health")
+        return min(int(health), _AMPLE_HEALTH) if isinstance(health, (int, float)) else 0
+
+    def read(self) -> None:
+        """Bring the sums up to date with the world."""
+        world = self.world
+        self.state = 0
+        self.progress = len(world.state.get("keys", ())) if not self.own_rules else 0
+        self.phase = self.patience = 0
+        self.restless = self.own_rules
+        self.creeping = self.threatened = self.has_target = False
+        self.inside.pantry.admit()
+        if self.own_rules:
+            self._add_own_state()
+        elif self.counts_respawn:
+            respawn = (world.state["checkpoint"], world.state["lives"])
+            self.state = mix(self.state, number_of(respawn, []))
+        for body in self.inside.pantry.roster.awake:
+            if body is not self.body and not self._is_idle_shot(owner(body)):
+                self._add(body)
+        for entity in self.inside.touched:
+            if kind_of(entity).role == TRIGGER and state_of(entity) != initial_state_of(entity):
+                self.progress = (self.progress + mix(body_of(entity).order, 1)) % PRIME
+        self.surroundings = mix(self.state, self.progress)
+        self.state = mix(self.surroundings, self.of_player())
+
+    def exactly_of_player(self) -> i64:
+        """Return a number for what `of_player` rounds."""
+        body = self.body
+        key = mix(mix(mix(mix(body.x, body.y), body.remainder_x), body.remainder_y), body.vx)
+        controller = self.controller
+        if controller is not None and not self.removes_enemies:
+            key = mix(key, controller.dose)
+        return mix(key, body.vy)
+
+    def of_player(self) -> i64:
+        body = self.body
+        key = mix(mix(body.x // self.across, (body.y + body.height) // self.along), body.height)
+        key = mix(key, sign(body.vx) * ((magnitude(body.vx) + (self.run >> 1)) // self.run))
+        key = mix(mix(key, body.vy // self.jump), 1 if body.on_ground else 0)
+        if self.exact:
+            key = mix(mix(mix(key, body.remainder_x), body.remainder_y), body.facing)
+        controller = self.controller
+        if controller is None:
+            key = mix(key, self._health())
+            return key if self.resolution.every_move else mix(key, self.inside.pad.held)
+        if not self.removes_enemies:
+            key = mix(mix(key, self._health()), controller.dose * 4 // PIXEL)
+        key = mix(
+            key, controller.rounded(self.resolution.ticks, self.run, self.jump, body.on_ground)
+        )
+        if self.resolution.every_move:
+            key = mix(mix(key, 1 if controller.buffer else 0), 1 if controller.ladder_wait else 0)
+        elif self.knowledge.reads & READ_BUTTONS:  # The others try each button held on and anew.
+            key = mix(key, self.inside.pad.held)
+        if self.exact:
+            key = mix(mix(key, number_of(controller.describe(), [])), self.inside.pad.held)
+        return key
+
+    def _is_idle_shot(self, entity: Entity) -> bool:
+        return self.own_rules and not self.has_target and kind_of(entity) is self.shot
+
+    def _add(self, body: Body) -> None:
+        entity = owner(body)
+        route = entity.config
+        period = kind_of(entity).period
+        if period is not None and (self.tracks_all_bodies or self._is_near(body, _NEAR_TILES)):
+            self.state = mix(
+                self.state, self._moment(self.inside.tick % self._ticks(entity, period))
+            )
+            self.restless = self.creeping = True
+        if body.structural:
+            self._add_solid(entity, body)
+        elif self._is_near(body, _NEAR_TILES) or self.tracks_all_bodies:
+            moving = body.vx != 0 or body.vy != 0 or body.ticking
+            if not moving and body.gravity == 0:
+                return
+            key = mix(self._spot(body, 2 * self.blur), sign(body.vx))
+            self.state = mix(mix(self.state, key), sign(body.vy) + 3 * kind_of(entity).number)
+            if self.tracks_all_bodies:  # An enemy is good for as many bounces as it has health.
+                self.state = mix(self.state, number_of(state_of(entity).get("health"), []))
+            self._wait_for(body, route, 2 * self.blur * max(self.across, self.along))
+            self.restless = self.threatened = True
+            self.creeping = self.creeping or body.vx != 0 or body.vy != 0
+
+    def _add_solid(self, entity: Entity, body: Body) -> None:
+        route = entity.config
+        if body.pushable:
+            tile = mix(body.x // self.tile_width, body.y // self.tile_height)
+            self.progress = mix(self.progress, tile)
+            self.state = mix(self.state, self._spot(body, self.blur))
+            self.restless = self.restless or not body.on_ground or not body.plain
+            if body.surface is not None:
+                self._wait_to_cross(self.blur * self.across, magnitude(body.surface.conveyor))
+            if body.zone is not None:
+                self._wait_to_cross(self.blur * self.across, magnitude(body.zone.wind_x))
+        elif isinstance(route, Route):
+            if self.tracks_all_bodies or self._is_near_path(entity, route):
+                travelled: i64 = travelled_by(entity) // PIXEL
+                stride = max(
+                    min(self.across, route.steps_a_tick * self.resolution.ticks // PIXEL), 1
+                )
+                if self.tracks_all_bodies:
+                    stride = self.blur * self.across
+                self.state = mix(self.state, travelled // stride)
+                self._wait_for(body, route, stride)
+                self.phase = mix(self.phase, travelled // (2 * self.tile_width))
+                self.restless = True
+                self.creeping = self.creeping or body.vx != 0 or body.vy != 0
+        elif body.ticking:
+            self.state = mix(self.state, body.order)
+            if self.tracks_all_bodies or self._is_near(body, _NEAR_TILES):
+                self.state = mix(self.state, body.solidity)
+                self._add_timers(entity)
+        elif body.solidity != NOT_SOLID:
+            self.progress = mix(self.progress, body.order + (body.solidity << 40))
+
+    def _add_timers(self, entity: Entity) -> None:
+        for name in kind_of(entity).timers:
+            timer = state_of(entity).get(name)
+            if isinstance(timer, int) and timer:
+                self.state = mix(self.state, 1 + self._moment(timer % PRIME))
+                self.restless = True
+                self.creeping = self.creeping or timer > 1
+
+    def _ticks(self, entity: Entity, period: str) -> i64:
+        if entity not in self._periods:
+            self._periods[entity] = max(ticks_in(float(entity.setting(period))), 1)
+        return self._periods[entity]
+
+    def _wait_for(self, body: Body, route: object, pixels: i64) -> None:
+        speed = magnitude(body.vx)
+        if body.gravity == 0:
+            speed = max(speed, magnitude(body.vy))
+        if speed and isinstance(route, Route):
+            speed = route.steps_a_tick
+        self._wait_to_cross(pixels, speed)
+
+    def _wait_to_cross(self, pixels: i64, speed: i64) -> None:
+        if speed:
+            self.patience = max(self.patience, pixels * PIXEL // speed + 1)
+
+    def _spot(self, body: Body, blur: i64) -> i64:
+        return mix(body.x // (blur * self.across), body.y // (blur * self.along))
+
+    def _moment(self, ticks: i64) -> i64:
+        length = self.resolution.ticks * self.blur * self.blur * self.blur
+        self.patience = max(self.patience, length)
+        return ticks // length
+
+    def _is_near(self, other: Body, tiles: i64) -> bool:
+        return self._is_within(
+            other.x, other.y, other.x + other.width, other.y + other.height, tiles
+        )
+
+    def _is_near_path(self, entity: Entity, route: Route) -> bool:
+        body = body_of(entity)
+        x, y = route.place(travelled_by(entity))
+        left = body.x - x // PIXEL
+        top = body.y - y // PIXEL
+        return self._is_within(
+            left + route.bounds[0],
+            top + route.bounds[1],
+            left + route.bounds[2] + body.width,
+            top + route.bounds[3] + body.height,
+            _NEAR_PATH_TILES,
+        )
+
+    def _is_within(self, left: i64, top: i64, right: i64, bottom: i64, tiles: i64) -> bool:
+        across = tiles * self.tile_width
+        along = tiles * self.tile_height
+        return self.body.overlaps(left - across, top - along, right + across, bottom + along)
+
+    def _add_own_state(self) -> None:
+        """A game's own rules may hang anything on state, chance or the clock."""
+        world = self.world
+        shot = self.shot
+        bodies = self.inside.pantry.bodies()
+        self.has_target = self.shots_are_heeded
+        for body in bodies:
+            self.has_target = self.has_target or (shot is not None and shot.hits & body.group != 0)
+        gone: list[Entity] = []
+        self._add_values(world.state, None, gone)
+        still: i64 = 0
+        for body in bodies:
+            entity = owner(body)
+            if self._is_idle_shot(entity):
+                continue
+            self._add_values(state_of(entity), entity, gone)
+            if not (isinstance(entity.config, Route) or (body.structural and body.ticking)):
+                self._add_timers(entity)
+            if body is self.body:
+                continue
+            if body.width != body.spawn_width or body.height != kind_of(entity).height:
+                self.state = mix(mix(self.state, body.width), body.height)
+            if body.gravity == 0 and body.vx == 0 and body.vy == 0:
+                # Telling each set of coins apart would swamp a pass that only looks for a route.
+                if kind_of(entity).role != COLLECTIBLE:
+                    still += 1
+                elif not self.tracks_all_bodies:
+                    continue
+                self.state = mix(mix(self.state, self._spot(body, 1)), kind_of(entity).number)
+            elif self._is_driven(entity):
+                self.state = mix(mix(mix(self.state, self._spot(body, 1)), body.vx), body.vy)
+                self._wait_for(body, None, max(self.across, self.along))
+                self.creeping = True
+        at = 0
+        while at < len(gone):
+            self._add_values(state_of(gone[at]), gone[at], gone)
+            at += 1
+        self.progress = mix(self.progress, still)
+        self.state = mix(self.state, self.inside.clock.generator % PRIME)
+        if self.knowledge.reads & READ_TICK:
+            self.state = mix(
+                self.state, self.inside.tick // (1 if self.exact else 4 * self.resolution.ticks)
+            )
+
+    def _is_driven(self, entity: Entity) -> bool:
+        """Does a rule, and not gravity or a path, move it in a way that this pass must follow?"""
+        body = body_of(entity)
+        if isinstance(entity.config, Route) or body.pushable:
+            return False
+        if body.structural:
+            return self.tracks_all_bodies or self._is_near(body, _NEAR_PATH_TILES)
+        return self.tracks_all_bodies and body.gravity == 0
+
+    def _add_values(
+        self, values: dict[str, object], entity: Entity | None, gone: list[Entity]
+    ) -> None:
+        """Add the state of an entity, or else of the world."""
+        timers = _NO_TIMERS if entity is None else kind_of(entity).timers
+        declared = len(self.declared if entity is None else kind_of(entity).state)
+        for name, value in values.items():
+            if name in timers:
+                continue
+            number = number_of(value, gone)
+            self.state = mix(self.state, number)
+            if len(values) != declared:
+                self.state = mix(self.state, number_of(name, gone))
+            # Other numbers are usually timers and scores, and would make every tick novel.
+            small = entity is None and isinstance(value, int) and 0 <= value <= _SMALL_NUMBER
+            if small or isinstance(value, (bool, str, tuple)):
+                self.progress = mix(self.progress, number)
+
+
+def _is_players_shot(kind: Kind, player: Entity) -> bool:
+    return kind.role == PROJECTILE and not kind.hits & body_of(player).group
+
+
+def _is_heeded(inside: Inside, shot: Kind) -> bool:
+    """Could a game's own rules notice such a shot, even if it has nothing to hit?"""
+    hooks = shot.each_tick + shot.on_spawn + shot.on_blocked + shot.on_leave + shot.on_death
+    own = not hooks or not all(is_built_in(hook) for hook in hooks)
+    return own or any(other.hits & shot.group for other in inside.kinds.values())

@@ -1,0 +1,152 @@
+"""The passes that may conclude that there is no route.
+
+They try every input, and go on after a death. A search merges near states, so it could miss a jump
+that works to the pixel: the last pass gives the player a little extra to make up for that. They
+leave out what moves and cannot help, which would keep them from ever running out of states.
+"""
+
+from dataclasses import replace
+
+from engine.level.level import Level, layout_of
+from engine.physics.feel import Feel
+from engine.physics.units import MAX_SPEED, ONE
+from engine.prove.budget import Budget
+from engine.prove.bystanders import Bystanders
+from engine.prove.clock import Clock
+from engine.prove.explain import Tile
+from engine.prove.frontier import inputs_of
+from engine.prove.hasher import Resolution
+from engine.prove.knowledge import Knowledge
+from engine.prove.search import Search
+from engine.sim.inside import (
+    READ_TICK,
+    Inside,
+    body_of,
+    kind_of,
+)
+from engine.sim.specs import ENEMY
+from engine.sim.world import World
+
+_RESOLUTIONS = (
+    Resolution(6, 2, 1, True, every_move=True),
+    Resolution(3, 4, 2, True, every_move=True),
+)
+"""The first is for the player as tuned, as a stronger one can overshoot."""
+_EXTRA_SPEED_PERCENT = 3
+_ENDLESS_HEALTH = 1 << 30
+
+
+class Refutation:
+    def __init__(self, knowledge: Knowledge, reached: set[Tile]) -> None:
+        """`reached` is where the player is known to get to, and may go on growing."""
+        level = self._level = knowledge.level
+        self._knowledge, self._own_rules = knowledge, knowledge.own_rules
+        self._reached = reached
+        self._extra_pixels = max(level.tile_height // 8, 1)
+        self._stage = 0
+        self._search: Search | None = None
+        self._bystanders: Bystanders | None = None
+        self._left_out: set[int] = set()
+        self.tiles: set[Tile] = set()
+        """Where its passes have been."""
+        self.reads: int = 0
+        """Whether its passes allow for rules that read the tick or the buttons."""
+        # Such a floor adds a little height with each bounce, which merging would lose.
+        self.is_open = all(each.bounce <= ONE for each in layout_of(level).grid.surfaces)
+        self.is_certain = False
+        self.route: bytes | None = None
+        """Inputs that got through in its own world, and might in the real one."""
+        self.dying_may_help = False
+        """A pass got through by dying. From then on, it judges routes with no death."""
+
+    def searches(self) -> list[Search]:
+        return [self._search] if self._search else []
+
+    def share(self) -> int:
+        """Return its turns for each of another pass. It gets more once a refusal is likely."""
+        return 3 if self._stage else 1
+
+    def abandon(self) -> None:
+        self._search, self.is_open, self.is_certain = None, False, False
+
+    def take_turn(self, budget: Budget) -> None:
+        if not self.is_open:
+            return
+        search = self._search = self._search or self._begin(budget.clock)
+        budget.spend(search)
+        reads = self._knowledge.reads
+        if search.finish is not None and search.finish_death is not None:
+            self._search, self.dying_may_help = None, True
+        elif search.finish is not None:
+            self.route = inputs_of(search.finish)
+            self.abandon()
+        elif search.has_gaps or reads & READ_TICK:
+            self.abandon()
+        elif reads != self.reads:
+            # It began without knowing that a rule reads the buttons.
+            self._search, self._stage, self.reads = None, 0, reads
+        elif search.is_exhausted():
+            self._search = None
+            self.tiles |= search.tiles
+            # If the pass came near something that it had left out, it has to be run again.
+            self._stage += self._left_out <= self._harmless(budget.clock)
+            self.is_certain = self._stage == len(_RESOLUTIONS)
+            self.is_open = not self.is_certain
+
+    def reason(self) -> str:
+        finest = _RESOLUTIONS[-1]
+        return (
+            f"the search ran out of states with buttons held {finest.ticks} ticks and places told "
+            f"apart to {max(self._level.tile_width // finest.parts, 1)} px, even for a player who "
+            f"jumps {self._extra_pixels} px higher and runs {_EXTRA_SPEED_PERCENT}% faster"
+        )
+
+    def _harmless(self, clock: Clock) -> set[int]:
+        if self._own_rules:
+            return set()
+        self._bystanders = self._bystanders or Bystanders(self._generous_world(), clock)
+        return self._bystanders.given(self._reached | self.tiles)
+
+    def _begin(self, clock: Clock) -> Search:
+        generous = self._stage > 0
+        world = self._generous_world() if generous else self._knowledge.new_world()
+        player = world.player
+        assert player is not None
+        # Only the healthiest of like states is kept, so dying of harm has to be granted.
+        drained = any(zone.heal < 0 for zone in Inside(world).grid.zones)
+        harmful = drained or any(kind_of(each).role == ENEMY for each in world.entities())
+        self._left_out = self._harmless(clock)
+        for entity in world.entities():
+            if body_of(entity).order in self._left_out:
+                world.remove(entity)
+        if not self._own_rules:
+            # Counting health multiplies the states, so it is done only where a zone drains it.
+            if not drained:
+                player.state["health"] = _ENDLESS_HEALTH
+            if world.state["lives"] > 1:
+                world.state["lives"] = 0
+        search = Search(world, _RESOLUTIONS[self._stage], self._knowledge, True, clock)
+        if not self.dying_may_help:
+            search.go_on_after_death(at_will=harmful and not self._own_rules)
+        if generous:
+            search.slim_player(self._extra_pixels)
+        return search
+
+    def _generous_world(self) -> World:
+        layout = layout_of(self._level)
+        feel = layout.feel
+        stronger = Feel(
+            settings=feel.settings,
+            run=min(feel.run * (100 + _EXTRA_SPEED_PERCENT) // 100, MAX_SPEED),
+            climb=feel.climb,
+            jump_pixels=feel.jump_pixels + self._extra_pixels,
+            gravity=feel.gravity,
+            apex=feel.apex,
+            max_fall=feel.max_fall,
+            coyote=feel.coyote + 1,
+            buffer=feel.buffer,
+            air_jumps=feel.air_jumps,
+            wall_jump=feel.wall_jump,
+            dash=feel.dash,
+        )
+        return self._knowledge.new_world(Level(replace(layout, feel=stronger)))

@@ -1,0 +1,1 @@
+"""The simulation: World, Entity, Rules, the controller, the solver and snapshots."""

@@ -1,0 +1,436 @@
+"""The handle that rules hold, and the state that goes with it."""
+
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
+from typing import Any, Final
+
+from mypy_extensions import i64, mypyc_attr
+
+from engine.level.errors import did_you_mean
+from engine.level.level import MapObject
+from engine.level.materials import surface_properties, zone_properties
+from engine.level.shapes import Points, points_of
+from engine.physics.body import SOLID_BOX, SOLID_TOP, Body
+from engine.physics.feel import Feel
+from engine.physics.pantry import Pantry
+from engine.physics.placing import set_solidity
+from engine.physics.shove import riders_of
+from engine.physics.units import ONE
+from engine.sim.buttons import EVERY_COMBINATION, Button
+from engine.sim.controller import Controller
+from engine.sim.controller_state import LONG_AGO, MOVE_NAMES, NOWHERE
+from engine.sim.given import Given
+from engine.sim.inputs import Number, to_facing, to_solidity, to_speed, to_text, to_ticks
+from engine.sim.kind import Kind
+
+_FEWEST_TO_PRUNE: Final = 64
+
+
+class SavedStates:
+    def __init__(self, entities: "list[Entity]", states: list[dict[str, Any]]) -> None:
+        self.entities = entities
+        self.states = states
+
+
+_NO_STATES: Final = SavedStates([], [])
+
+
+class TouchedStates:
+    """The entities whose state has been handed out, and so may differ from how it began."""
+
+    def __init__(self, pantry: Pantry, note_change: "Callable[[Entity], None]") -> None:
+        self.pantry = pantry
+        self.note_change = note_change
+        """To be called before a removed entity may be changed."""
+        self.entities: list[Entity] = []
+        self.epoch: i64 = 0
+        """Counts restores. A living entity's state is out of date unless it is of this epoch."""
+        self.crowded: i64 = _FEWEST_TO_PRUNE
+        """The length at which it is worth pruning again."""
+
+    def prune(self) -> None:
+        gone: i64 = 0
+        for entity in self.entities:
+            if not entity._is_kept():
+                entity._epoch = -1
+                gone += 1
+        if gone:
+            self.entities = [entity for entity in self.entities if entity._epoch >= 0]
+        self.crowded = 2 * len(self.entities) + _FEWEST_TO_PRUNE
+
+    def save(self) -> SavedStates:
+        self.prune()
+        if not self.entities:
+            return _NO_STATES
+        return SavedStates(self.entities.copy(), [each.state.copy() for each in self.entities])
+
+    def load(self, saved: SavedStates) -> None:
+        """Call this once the pantry has been loaded."""
+        handed_out = self.entities
+        self.epoch += 1
+        if not handed_out and not saved.entities:
+            return
+        self.entities = saved.entities.copy()
+        for at in range(len(saved.entities)):
+            entity = saved.entities[at]
+            entity._epoch = self.epoch
+            refill(entity.state, saved.states[at])
+        for entity in handed_out:
+            # Someone may hold this dict, so it goes back now rather than when next asked for.
+            if entity._epoch != self.epoch and entity._is_kept():
+                refill(entity.state, entity._initial_state)
+
+
+@mypyc_attr(weakrefs=True)
+class Entity:
+    """One thing in a world. A removed entity can still be read."""
+
+    __slots__ = (
+        "__weakref__",
+        "_body",
+        "_config",
+        "_controller",
+        "_epoch",
+        "_initial_state",
+        "_is_spawning",
+        "_kind",
+        "_lineage",
+        "_source",
+        "_start_height",
+        "_start_width",
+        "_start_x",
+        "_start_y",
+        "_state",
+        "_touched",
+    )
+
+    def __init__(
+        self, touched: TouchedStates, kind: Kind, body: Body, initial_state: dict[str, Any]
+    ) -> None:
+        self._touched = touched
+        self._kind = kind
+        self._body = body
+        self._initial_state = initial_state
+        self._state: dict[str, Any] | None = None
+        self._epoch: i64 = -1
+        self._controller: Controller | None = None
+        self._source: MapObject | None = None
+        self._config: Any = None
+        self._is_spawning = False
+        self._start_x = body.x
+        self._start_y = body.y
+        self._start_width = body.width
+        self._start_height = body.height
+        self._lineage: object = None
+
+    # What it is.
+
+    @property
+    def kind(self) -> str:
+        return self._kind.name
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self._kind.groups
+
+    @property
+    def blocked(self) -> bool:
+        """Whether solids stop it, as its kind says."""
+        return self._body.blocked
+
+    @property
+    def name(self) -> str:
+        """Its name in Tiled, or an empty string."""
+        return "" if self._source is None else self._source.name
+
+    @property
+    def id(self) -> int | None:
+        """Tiled's object id, or None."""
+        return None if self._source is None or not self._source.id else self._source.id
+
+    @property
+    def path(self) -> Points:
+        """The points of its `path` object, in the level's pixels; () if it has none."""
+        given = None if self._source is None else self._source.properties.get("path")
+        named = self._values().get("path", given)
+        thing = named._source if isinstance(named, Entity) else self._kind.layout.find(named)
+        return points_of(None if thing is None else thing.outline)
+
+    @property
+    def alive(self) -> bool:
+        return self._body.alive
+
+    # Its box.
+
+    @property
+    def x(self) -> int:
+        return self._body.x
+
+    @property
+    def y(self) -> int:
+        return self._body.y
+
+    @property
+    def width(self) -> int:
+        return self._body.width
+
+    @property
+    def height(self) -> int:
+        return self._body.height
+
+    @property
+    def vx(self) -> float:
+        """Pixels a second, held to the nearest 256th."""
+        return float(self._body.vx) / ONE
+
+    @vx.setter
+    def vx(self, value: Number) -> None:
+        self._awake().vx = to_speed(value, "vx")
+
+    @property
+    def vy(self) -> float:
+        return float(self._body.vy) / ONE
+
+    @vy.setter
+    def vy(self, value: Number) -> None:
+        self._awake().vy = to_speed(value, "vy")
+
+    @property
+    def facing(self) -> int:
+        """1 for right, or -1 for left."""
+        return self._body.facing
+
+    @facing.setter
+    def facing(self, value: Given[int]) -> None:
+        facing = to_facing(value)
+        if facing != self._body.facing:
+            self._awake().facing = facing
+
+    @property
+    def solid(self) -> bool | str:
+        """True, False or "one_way". A platform's can be set."""
+        solidity = self._body.solidity
+        return "one_way" if solidity == SOLID_TOP else solidity == SOLID_BOX
+
+    @solid.setter
+    def solid(self, value: Given[bool | str]) -> None:
+        solidity = to_solidity(value)
+        if self._body.blocked or not self._body.structural:
+            raise ValueError(f"the kind {self.kind!r} needs solid=True and blocked=False for this")
+        set_solidity(self._touched.pantry.space, self._awake(), solidity)
+
+    # What is around it.
+
+    @property
+    def on_ground(self) -> bool:
+        return self._body.on_ground
+
+    @property
+    def support(self) -> "Entity | None":
+        """The solid entity that it stands on."""
+        support = self._body.support
+        return None if support is None or not support.alive else owner(support)
+
+    @property
+    def riders(self) -> "list[Entity]":
+        """The entities with weight that stand on it, in spawn order."""
+        if not self._body.alive:
+            return []
+        riders: list[Any] = riders_of(self._touched.pantry.space, self._body)
+        for at in range(i64(len(riders))):
+            riders[at] = owner(riders[at])
+        return riders
+
+    @property
+    def surface(self) -> Mapping[str, float] | None:
+        """The `friction`, `conveyor` and `bounce` of the ground underfoot; None in the air."""
+        if not self._body.on_ground:
+            return None
+        return surface_properties(self._body.surface, self._touched.pantry.space.grid.cell_width)
+
+    @property
+    def zone(self) -> Mapping[str, float] | None:
+        """The joint properties of the zones that it is in; None outside them all."""
+        body = self._body
+        grid = self._touched.pantry.space.grid
+        zone = body.zone
+        if not body.weighted:
+            zone = grid.zone_over(body.x, body.y, body.x + body.width, body.y + body.height)
+        return None if zone is None else zone_properties(zone, (grid.cell_width, grid.cell_height))
+
+    # Its controller. Without one, it has the level's tuning and nothing else.
+
+    @property
+    def move(self) -> str | None:
+        """What its controller is doing; None if it has none."""
+        return None if self._controller is None else MOVE_NAMES[self._controller.mode]
+
+    @property
+    def buttons(self) -> Button:
+        """The buttons that its controller holds in this tick."""
+        if self._controller is None:
+            return EVERY_COMBINATION[0]
+        self._controller.pad.was_read = True
+        return EVERY_COMBINATION[self._controller.pad.held]
+
+    @property
+    def pressed(self) -> Button:
+        """Those of its buttons that it did not hold in the tick before."""
+        if self._controller is None:
+            return EVERY_COMBINATION[0]
+        self._controller.pad.was_read = True
+        return EVERY_COMBINATION[self._controller.pad.pressed]
+
+    @property
+    def tuning(self) -> Mapping[str, float]:
+        """The map's numbers and switches, in its units, as they hold for this entity."""
+        return self._feel().settings
+
+    @property
+    def run_speed(self) -> float:
+        """Its top running speed, in pixels a second."""
+        return float(self._feel().run) / ONE
+
+    @property
+    def jump_speed(self) -> float:
+        """The speed at which its jump leaves the ground, in pixels a second."""
+        return float(self._feel().jump) / ONE
+
+    @property
+    def crouch_height(self) -> int:
+        return self._body.least_height()
+
+    @property
+    def invulnerable(self) -> int:
+        """Ticks for which it blinks. The built-in player takes no harm until they run out."""
+        return 0 if self._controller is None else int(self._controller.invulnerable)
+
+    @invulnerable.setter
+    def invulnerable(self, value: Number) -> None:
+        self._own_controller("invulnerable").invulnerable = to_ticks(value, "invulnerable")
+
+    @property
+    def since_stun(self) -> int | None:
+        """The ticks since it was last stunned, if that was less than a second ago."""
+        controller = self._controller
+        if controller is None or controller.since_stun == LONG_AGO:
+            return None
+        return controller.since_stun
+
+    @property
+    def bounced_from(self) -> int | None:
+        """The top of what it was launched off, until it falls or is a quarter tile above that."""
+        controller = self._controller
+        if controller is None or controller.bounced_from == NOWHERE:
+            return None
+        return controller.bounced_from
+
+    def _feel(self) -> Feel:
+        return self._kind.layout.feel if self._controller is None else self._controller.feel
+
+    def _own_controller(self, what: str) -> Controller:
+        if self._controller is None:
+            raise ValueError(f"{what} needs the controller, which {self!r} does not have")
+        self._awake()
+        return self._controller
+
+    # Its state.
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """The values that its kind declares. Snapshots hold them."""
+        state = self._state
+        if not self._is_kept():
+            if state is None:
+                state = self._state = self._initial_state.copy()
+            self._touched.note_change(self)
+            return state
+        if state is None:
+            state = self._state = {}
+        elif self._epoch == self._touched.epoch:
+            return state
+        refill(state, self._initial_state)
+        self._epoch = self._touched.epoch
+        self._touched.entities.append(self)
+        return state
+
+    @property
+    def initial_state(self) -> Mapping[str, Any]:
+        """Its state as its kind and the map gave it."""
+        return MappingProxyType(self._initial_state)
+
+    def get(self, name: Given[str], default: Any = None) -> Any:
+        """Read one value of its state. Unlike `state`, this adds nothing to snapshots."""
+        return self._values().get(to_text(name, "name"), default)
+
+    def setting(self, name: Given[str]) -> Any:
+        """Read a property as the game takes it: within its limits, or its default if absent."""
+        key = to_text(name, "name")
+        values = self._values()
+        known = self._kind.properties.get(key)
+        if known is not None:
+            return known.as_used(values.get(key, known.default))
+        if key not in values:
+            meant = did_you_mean(key, [str(each) for each in [*values, *self._kind.properties]])
+            raise ValueError(f"the kind {self.kind!r} has no property {key!r}{meant}")
+        return values[key]
+
+    def _shared(self, name: str) -> object:
+        """Return what a key and a gate compare, or None if it has no such property."""
+        return self.setting(name) if name in self._kind.properties else self.get(name)
+
+    @property
+    def config(self) -> Any:
+        """Anything that an `on_spawn` hook has worked out, and that never changes."""
+        return self._config
+
+    @config.setter
+    def config(self, value: Any) -> None:
+        if not self._is_spawning:
+            raise RuntimeError("only on_spawn can set config; keep what changes in state")
+        self._config = value
+
+    def _is_kept(self) -> bool:
+        return self._body.alive or self._body is self._touched.pantry.kept
+
+    def _values(self) -> dict[str, Any]:
+        """Return the state for reading only, which keeps it out of snapshots."""
+        state = self._state
+        if state is not None and (self._epoch == self._touched.epoch or not self._is_kept()):
+            return state
+        return self._initial_state
+
+    def _refresh_state(self) -> None:
+        """Call this as it leaves the world. From then on its state is taken as it stands."""
+        if self._state is not None and self._epoch != self._touched.epoch:
+            refill(self._state, self._initial_state)
+
+    def _awake(self) -> Body:
+        """Return the body, to be changed."""
+        if not self._is_kept():
+            self._touched.note_change(self)
+        self._touched.pantry.wake(self._body)
+        return self._body
+
+    def __repr__(self) -> str:
+        gone = "" if self._body.alive else ", gone"
+        return f"<{self._kind.name} #{self._body.order} at ({self.x}, {self.y}){gone}>"
+
+    def __hash__(self) -> int:
+        # By spawn order rather than address, so that a set of entities has one order everywhere.
+        return self._body.order
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("an entity cannot be copied or pickled; use world.snapshot()")
+
+
+def owner(body: Body) -> Entity:
+    entity = body.owner
+    assert isinstance(entity, Entity)
+    return entity
+
+
+def refill(state: dict[Any, Any], values: dict[Any, Any]) -> None:
+    """Make a dict equal to another, in the same order, while it stays the same object."""
+    state.clear()
+    state.update(values)

@@ -1,0 +1,112 @@
+"""What the engine's other parts may see of a world, beyond its public interface.
+
+Looking changes nothing, and is not noted as a rule's reading of the tick or the buttons is.
+"""
+
+from typing import Any, Final
+
+from mypy_extensions import i64
+
+from engine.level.level import Layout, MapObject
+from engine.physics.body import Body
+from engine.physics.collider import Pair
+from engine.physics.grid import Grid
+from engine.physics.pantry import Pantry
+from engine.physics.space import Space
+from engine.sim.clock import Clock
+from engine.sim.controller import Controller
+from engine.sim.entity import Entity
+from engine.sim.kind import Kind
+from engine.sim.pad import Pad
+from engine.sim.specs import Opens
+from engine.sim.world import World
+
+READ_TICK: Final = 1
+READ_BUTTONS: Final = 2
+
+
+class Inside:
+    def __init__(self, world: World) -> None:
+        population = world._population
+        self.layout: Final[Layout] = world._layout
+        self.grid: Final[Grid] = population.space.grid
+        self.space: Final[Space] = population.space
+        self.pantry: Final[Pantry] = population.pantry
+        self.clock: Final[Clock] = world._clock
+        self.pad: Final[Pad] = world._pad
+        self.kinds: Final[dict[str, Kind]] = world._kinds
+        self._world = world
+
+    @property
+    def tick(self) -> i64:
+        return self.clock.tick
+
+    @property
+    def touched(self) -> list[Entity]:
+        """The entities whose state may differ from their initial state."""
+        return self._world._population.touched.entities
+
+    @property
+    def controllers(self) -> list[Controller]:
+        return self._world._population.controllers
+
+    @property
+    def map_objects(self) -> list[MapObject]:
+        """Those of the map that became entities."""
+        return self._world._spawned_from
+
+    @property
+    def pairs(self) -> list[Pair]:
+        """Those of the last tick."""
+        return self._world._solver.pairs
+
+    @property
+    def sounds(self) -> dict[str, str | None]:
+        return self._world._book.sounds
+
+
+def body_of(entity: Entity) -> Body:
+    return entity._body
+
+
+def kind_of(entity: Entity) -> Kind:
+    return entity._kind
+
+
+def controller_of(entity: Entity) -> Controller | None:
+    return entity._controller
+
+
+def map_object_of(entity: Entity) -> MapObject | None:
+    return entity._source
+
+
+def state_of(entity: Entity) -> dict[str, Any]:
+    """Return the state for reading only. It is `initial_state_of` itself until it is touched."""
+    return entity._values()
+
+
+def initial_state_of(entity: Entity) -> dict[str, Any]:
+    return entity._initial_state
+
+
+def gates_opened_by(world: World, openers: list[Entity]) -> set[Entity]:
+    """Return all that these open. A thousand keys of one colour cost no more than one."""
+    unlike: dict[object, Entity] = {}
+    for each in openers:
+        ways = each._kind.opens
+        unlike[tuple([(way, _value(each, way)) for way in ways])] = each
+    return {gate for each in unlike.values() for gate in world.opened_by(each)}
+
+
+def _value(opener: Entity, way: Opens) -> object:
+    return opener._shared(way.state) if way.gates else opener
+
+
+def take_reads(world: World) -> i64:
+    """Return whether anyone has read the tick or the buttons since this was last called."""
+    clock = world._clock
+    pad = world._pad
+    reads: i64 = (READ_TICK if clock.was_read else 0) | (READ_BUTTONS if pad.was_read else 0)
+    clock.was_read = pad.was_read = False
+    return reads

@@ -1,0 +1,199 @@
+"""A world's entities: how they come, go and come back. No rule is run here."""
+
+from typing import Any
+
+from mypy_extensions import i64
+
+from engine.physics.pantry import Pantry, PantrySnapshot
+from engine.physics.placing import make_room, put_at_foot, put_near, put_within_reach, settle
+from engine.physics.space import Space
+from engine.sim.controller import Controller
+from engine.sim.controller_state import ControllerState
+from engine.sim.entity import Entity, SavedStates, TouchedStates, owner, refill
+from engine.sim.kind import Kind
+from engine.sim.pad import Pad
+from engine.sim.removed import Entry, RemovalLog, SavedEntities
+from engine.sim.state import check_state, describe_state
+
+
+class Lineage:
+    """The entities spawned from one number on, along one branch of a run's restores."""
+
+    def __init__(self, first: i64, before: "Lineage | None") -> None:
+        self.first = first
+        self.before = before
+
+
+class SavedPopulation:
+    def __init__(self, population: "Population") -> None:
+        self.states: SavedStates = population.touched.save()
+        for at in range(len(self.states.entities)):
+            check_state(self.states.states[at], self.states.entities[at])
+        self.pantry: PantrySnapshot = population.pantry.save()
+        self.removals: Entry | None = population.removals.save(population.pantry.spawned)
+        self.player: Entity | None = population.player
+        self.lineage: Lineage = population.lineage
+        self.controllers: list[Controller] = population.controllers
+        self.memories: list[ControllerState] = [each.save() for each in population.controllers]
+
+
+class Population:
+    def __init__(self, space: Space, pad: Pad) -> None:
+        pantry = Pantry(space)
+        removals = RemovalLog()
+        self.space = space
+        self.pad = pad
+        """What steers the player."""
+        self.pantry = pantry
+        self.removals = removals
+        self.touched = TouchedStates(pantry, removals.note_change)
+        self.player: Entity | None = None
+        self.controllers: list[Controller] = []
+        """It is replaced rather than changed, so snapshots share it."""
+        self.lineage = Lineage(0, None)
+        self._has_forked = False
+        """Since the last spawn, a restore has freed numbers that other entities had."""
+        self.initial: list[Entity] = []
+        """Those that the level began with."""
+        self.initial_saved = SavedEntities([])
+
+    def living(self) -> list[Entity]:
+        return [owner(body) for body in self.pantry.bodies()]
+
+    def create(
+        self, kind: Kind, x: i64, y: i64, width: i64, height: i64, state: dict[str, Any]
+    ) -> Entity:
+        pantry = self.pantry
+        grid = self.space.grid
+        body = kind.make_body(pantry.spawned, x, y, width, height)
+        body.facing = 1 if 2 * x + width <= grid.left + grid.right else -1
+        entity = Entity(self.touched, kind, body, state)
+        body.owner = entity
+        if self._has_forked:
+            self.lineage = Lineage(pantry.spawned, self.lineage)
+            self._has_forked = False
+        entity._lineage = self.lineage
+        pantry.spawned += 1
+        self._place(entity)
+        if kind.is_player and (self.player is None or not self.player.alive):
+            if self.player is not None:
+                self.player._refresh_state()
+                self.removals.note_removal(self.player)
+            self._set_player(entity)
+        if kind.has_controller:
+            pad = self.pad if kind.is_player else Pad()
+            entity._controller = Controller(self.space, body, pad, kind.layout.feel)
+            self._enlist(entity._controller)
+        return entity
+
+    def _place(self, entity: Entity) -> None:
+        body = entity._body
+        self.pantry.add(body)
+        settle(self.space, body, body.x, body.y)
+        if body.structural:
+            make_room(self.space, body)
+
+    def _enlist(self, controller: Controller) -> None:
+        others = [each for each in self.controllers if each is not controller]
+        self.controllers = [each for each in others if owner(each.body)._is_kept()] + [controller]
+
+    def _set_player(self, entity: Entity | None) -> None:
+        self.player = entity
+        self.pantry.kept = None if entity is None else entity._body
+
+    def remove(self, entity: Entity) -> None:
+        if entity._body.alive:
+            entity._refresh_state()
+            self.pantry.remove(entity._body)
+            self.removals.note_removal(entity)
+            touched = self.touched
+            if entity._state is not None and len(touched.entities) > touched.crowded:
+                touched.prune()
+
+    def _belongs(self, entity: Entity) -> bool:
+        """Was it spawned in this run's past, and not in a future that a restore has left?"""
+        lineage = self.lineage
+        while lineage.first > entity._body.order and lineage.before is not None:
+            lineage = lineage.before
+        return entity._lineage is lineage and entity._body.order < self.pantry.spawned
+
+    def revive(self, entity: Entity, place: Entity | None) -> bool:
+        if entity._body.alive or not self._belongs(entity):
+            return False
+        space = self.space
+        body = entity._awake()
+        controller = entity._controller
+        body.width = entity._start_width
+        body.set_height(entity._start_height)
+        body.review()
+        if controller is not None:
+            body.vx = body.vy = 0
+            controller.reset(entity._start_height)
+        if place is not None:
+            placed = put_at_foot(space, body, place._body)
+        else:
+            x = entity._start_x
+            y = entity._start_y
+            placed = put_near(space, body, x, y) or put_within_reach(space, body, x, y)
+        if placed:
+            if body.weighted:
+                body.vy = 0
+            self._bring_back(entity)
+            if body.structural:
+                make_room(space, body)
+        return placed
+
+    def _bring_back(self, entity: Entity) -> None:
+        """Return a removed entity to the world where it lies, with the state that it has."""
+        state = None if entity._state is None else entity._values().copy()
+        self.pantry.add(entity._body)
+        self.space.moved(entity._body)
+        if state is not None:
+            refill(entity.state, state)
+        if entity._controller is not None:
+            self._enlist(entity._controller)
+
+    def note_beginning(self) -> None:
+        self.pantry.tidy()
+        self.initial = self.living()
+        self.initial_saved = SavedEntities(self.initial)
+
+    def reset(self, slots: list[int]) -> None:
+        """Put these of `initial` back as they were when the level began."""
+        # All go before any returns, so that none finds another in its place.
+        for slot in slots:
+            self.remove(self.initial[slot])
+            self.initial[slot]._awake()
+        for slot in slots:
+            entity = self.initial[slot]
+            body = entity._body
+            self.initial_saved.load(entity, slot)
+            self._bring_back(entity)
+            settle(self.space, body, body.x, body.y)
+            if body.structural:
+                make_room(self.space, body)
+
+    def save(self) -> SavedPopulation:
+        return SavedPopulation(self)
+
+    def load(self, saved: SavedPopulation) -> None:
+        self._set_player(saved.player)
+        self.lineage = saved.lineage
+        self._has_forked = True
+        self.pantry.load(saved.pantry)
+        self.touched.load(saved.states)
+        self.removals.load(saved.removals, saved.pantry.spawned)
+        self.controllers = saved.controllers
+        for at in range(len(saved.controllers)):
+            controller = saved.controllers[at]
+            if owner(controller.body)._is_kept():
+                controller.load(saved.memories[at])
+
+    def describe(self) -> object:
+        parts: list[object] = [self.pantry.describe()]
+        for body in self.pantry.living_and_kept():
+            entity = owner(body)
+            memory = None if entity._controller is None else entity._controller.describe()
+            state = describe_state(entity._values(), entity)
+            parts.append((body.order, entity.kind, entity is self.player, state, memory))
+        return parts

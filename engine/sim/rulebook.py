@@ -1,0 +1,186 @@
+"""Checks a game's rules, and fits them to one level."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from engine.level.errors import LevelError, RulesError, did_you_mean, plain_name
+from engine.level.level import Layout, MapObject
+from engine.level.vocabulary import CLASSES, overridden
+from engine.physics.body import NOT_SOLID, SOLID_BOX, SOLID_TOP
+from engine.physics.units import MAX_BOX, nearest
+from engine.sim.inputs import to_text, wrong_type
+from engine.sim.kind import Kind, Press
+from engine.sim.rules import Rules
+from engine.sim.specs import Declaration, KindSpec, Specs
+from engine.sim.state import check_state
+
+MAX_GROUPS = 62
+_SOLIDITY = {False: NOT_SOLID, True: SOLID_BOX, "one_way": SOLID_TOP}
+
+
+class Rulebook:
+    """Raises RulesError for rules that cannot work, and LevelError for a map that breaks them."""
+
+    def __init__(self, rules: Rules, layout: Layout) -> None:
+        specs = list(rules._specs.kinds.values())
+        groups = sorted({group for spec in specs for group in spec.groups})
+        # A mask has a bit to spare, so a group that is given a hook costs a game none of its own.
+        hooked = {hook.name for hook in rules._specs.hooks} - {None, *rules._specs.kinds}
+        if len(groups) > MAX_GROUPS + bool(hooked):
+            raise RulesError(f"the rules have {len(groups)} groups, and the limit is {MAX_GROUPS}")
+        check_state(rules.state, "Rules")
+        self._layout = layout
+        # Entities wait for the cycle collector, and should not keep the map's file alive with them.
+        self._bare_layout = replace(layout, source=None, tiles_of=None)
+        self._specs = Specs(dict(rules._specs.kinds))
+        self._bits = {group: 1 << at for at, group in enumerate(groups)}
+        self.kinds = {
+            spec.name: self._fit(spec, rules._specs.declared(spec), at)
+            for at, spec in enumerate(specs)
+        }
+        self.each_tick: list[Callable[..., object]] = []
+        self.sounds = dict(rules._specs.sounds)
+        self.state = self._state(rules.state, layout.properties, None)
+        for opener in self.kinds.values():
+            for way in opener.opens:
+                for gate in self.named(way.gates) if way.gates else ():
+                    gate.lock = way.state
+        self._attach_hooks(rules._specs)
+        self._attach_reactions(rules, specs)
+
+    def kind(self, name: str) -> Kind:
+        if name not in self.kinds:
+            raise ValueError(f"there is no kind {name!r}{did_you_mean(str(name), self.kinds)}")
+        return self.kinds[name]
+
+    def named(self, name: str) -> list[Kind]:
+        """Return the kind of this name, or if there is none, the kinds in this group."""
+        return [self.kinds[spec.name] for spec in self._specs.named(name)]
+
+    def mask(self, groups: object) -> int:
+        mask = 0
+        for group in _group_names(groups):
+            if group not in self._bits:
+                raise ValueError(f"there is no group {group!r}{did_you_mean(group, self._bits)}")
+            mask |= self._bits[group]
+        return mask
+
+    def known_mask(self, groups: object) -> int:
+        """Return the mask of those of these groups that some kind is in."""
+        return self.mask([group for group in _group_names(groups) if group in self._bits])
+
+    def placements(self) -> list[tuple[MapObject, Kind, dict[str, object]]]:
+        """Return what the map spawns, each with its kind and its first state."""
+        by_class = {plain_name(name): kind for name, kind in self.kinds.items()}
+        placed = []
+        layout = self._layout
+        tiles = layout.tiles_of(by_class.keys()) if layout.tiles_of else []
+        for thing in (*layout.objects, *tiles):
+            kind = by_class.get(plain_name(thing.class_name))
+            if kind is None:
+                continue
+            if max(thing.width, thing.height) > MAX_BOX:
+                cause = f"it is larger than the limit of {MAX_BOX:,} pixels"
+                raise LevelError(layout.path, cause, layout.place_of(thing))
+            if kind.is_player:
+                del by_class["player"]
+            state = (
+                self._state(kind.state, thing.properties, thing) if thing.properties else kind.state
+            )
+            placed.append((thing, kind, state))
+        return placed
+
+    def _state(
+        self, defaults: Mapping[str, object], given: Mapping[str, object], thing: MapObject | None
+    ) -> dict[str, object]:
+        try:
+            return {name: _frozen(value) for name, value in overridden(defaults, given).items()}
+        except ValueError as error:
+            place = self._layout.place_of(thing) if thing else "the map's properties"
+            raise LevelError(self._layout.path, str(error), place) from None
+
+    def _fit(self, spec: KindSpec, declared: Declaration, number: int) -> Kind:
+        layout = self._layout
+        width, height = spec.size or (
+            min(max(nearest(spec.tiles[0] * int(layout.grid.cell_width)), 1), MAX_BOX),
+            min(max(nearest(spec.tiles[1] * int(layout.grid.cell_height)), 1), MAX_BOX),
+        )
+        kind = Kind(self._bare_layout, spec.name, number, width, height)
+        kind.group = self.mask(spec.groups)
+        kind.hits = self.known_mask(spec.hits)
+        kind.gravity = nearest(spec.gravity * int(layout.feel.gravity))
+        kind.blocked = spec.blocked
+        kind.solidity = _SOLIDITY[spec.solid]
+        kind.avoids_ledges = spec.avoids_ledges
+        kind.fragile = spec.fragile
+        kind.sprite = spec.sprite
+        kind.groups = spec.groups
+        kind.has_controller = spec.controller
+        kind.role, kind.opens = declared.role, declared.opens
+        kind.period, kind.timers = declared.period, declared.timers
+        given = {**layout.properties, **layout.feel.settings}
+        kind.state = dict(spec.state)
+        for name in spec.from_map:
+            value = given.get(name, kind.state[name])
+            is_whole = isinstance(value, float) and type(kind.state[name]) is int
+            kind.state[name] = nearest(float(str(value))) if is_whole else value
+        classes = [CLASSES.get(plain_name(name)) for name in (*spec.groups, spec.name)]
+        kind.properties = {
+            each.name: each for known in classes if known for each in known.properties
+        }
+        return kind
+
+    def _attach_hooks(self, specs: Specs) -> None:
+        for hook in specs.hooks:
+            if hook.name is None:
+                self.each_tick.append(hook.function)
+                continue
+            where = f"{hook.moment}({hook.name!r})"
+            kinds = self.named(hook.name)
+            if not kinds:
+                meant = did_you_mean(hook.name, [*self.kinds, *self._bits])
+                raise RulesError(
+                    f"{where}: there is no kind {hook.name!r}, nor such a group{meant}"
+                )
+            for kind in kinds:
+                if not hook.buttons:
+                    getattr(kind, hook.moment).append(hook.function)
+                elif kind.has_controller:
+                    kind.on_press.append(Press(hook.buttons, hook.function))
+                else:
+                    raise RulesError(f"{where}: the kind {kind.name!r} has no controller")
+
+    def _attach_reactions(self, rules: Rules, specs: list[KindSpec]) -> None:
+        for kind in self.kinds.values():
+            kind.reactions = [[] for _ in specs]
+        for reaction in rules._specs.reactions:
+            where = f"on_hit({reaction.source!r}, {reaction.target!r}) can never run"
+            try:
+                self.mask([reaction.source, reaction.target])
+            except ValueError as error:
+                raise RulesError(f"{where}: {error}") from None
+            sources = [spec for spec in specs if reaction.source in spec.groups]
+            pairs = [(a, b) for a in sources for b in specs if reaction.suits(a, b)]
+            if not pairs:
+                raise RulesError(
+                    f"{where}: no kind in group {reaction.source!r} has {reaction.target!r} "
+                    "in its hits"
+                )
+            for source, target in pairs:
+                number = self.kinds[target.name].number
+                self.kinds[source.name].reactions[number].append(reaction.function)
+
+
+def _group_names(groups: object) -> list[str]:
+    if isinstance(groups, str):
+        return [groups]
+    if not isinstance(groups, Iterable):
+        raise wrong_type("groups", "a string, or several", groups)
+    return [to_text(group, "a group") for group in groups]
+
+
+def _frozen(value: object) -> object:
+    """Turn Tiled's lists and class values into the tuples that state can hold."""
+    if isinstance(value, dict):
+        return tuple((name, _frozen(member)) for name, member in sorted(value.items()))
+    return tuple(_frozen(item) for item in value) if isinstance(value, list) else value

@@ -1,0 +1,31 @@
+"""All that changes in a run, at one moment."""
+
+from typing import Any
+
+from mypy_extensions import i64
+
+from engine.sim.clock import Clock
+from engine.sim.population import Population, SavedPopulation
+
+
+class Snapshot:
+    """Opaque. It can be restored any number of times, into the world that made it."""
+
+    __slots__ = ("_clock", "_origin", "_pad", "_population", "_state")
+
+    def __init__(
+        self,
+        origin: Population,
+        population: SavedPopulation,
+        clock: Clock,
+        pad: i64,
+        state: dict[str, Any],
+    ) -> None:
+        self._origin = origin
+        self._population = population
+        self._clock = clock
+        self._pad = pad
+        self._state = state
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("a snapshot cannot be copied or pickled; record a replay instead")

@@ -1,0 +1,469 @@
+"""One run of a level, a tick at a time. Arguments are checked here, and the work is elsewhere."""
+
+import hashlib
+import math
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from typing import Any, final
+
+from mypy_extensions import i64
+
+import engine
+from engine.level.level import Layout, Level, MapObject, ObjectId, layout_of
+from engine.physics.feel import launch_speed
+from engine.physics.finder import Finder
+from engine.physics.placing import make_room, put, resize
+from engine.physics.rays import Ray
+from engine.physics.space import Space
+from engine.physics.units import MAX_BOX, MAX_SPEED, ONE
+from engine.sim.buttons import EVERY_COMBINATION, Button
+from engine.sim.clock import Clock, seeded_clock
+from engine.sim.controller_state import crouched
+from engine.sim.entity import Entity, owner, refill
+from engine.sim.events import Contact, Event
+from engine.sim.given import Given
+from engine.sim.inputs import (
+    Number,
+    shown,
+    to_int,
+    to_length,
+    to_pixels,
+    to_side,
+    to_size,
+    to_speed,
+    to_text,
+    to_ticks,
+    wrong_type,
+)
+from engine.sim.kind import Kind
+from engine.sim.pad import ALL_KEYS, Pad
+from engine.sim.population import Population
+from engine.sim.queries import contact_on, first_contact
+from engine.sim.rulebook import Rulebook
+from engine.sim.rules import Rules
+from engine.sim.snapshot import Snapshot
+from engine.sim.solver import Solver, gravity_on
+from engine.sim.state import check_state, describe_state
+
+
+@final
+class World:
+    """A level in play. The same level, rules, seed and buttons always give the same run."""
+
+    __slots__ = (
+        "_book",
+        "_clock",
+        "_finder",
+        "_kinds",
+        "_layout",
+        "_level",
+        "_pad",
+        "_placed",
+        "_population",
+        "_solver",
+        "_spawned_from",
+        "_state",
+        "_stepping",
+    )
+
+    def __init__(
+        self, level: Given[Level], rules: Given[Rules | None] = None, seed: Given[int] = 0
+    ) -> None:
+        if type(self) is not World:
+            raise TypeError("World cannot be subclassed; give it Rules instead")
+        if not isinstance(level, Level):
+            raise wrong_type("level", "a Level, as from load_level", level)
+        # The built-in kinds are written on this class, so they are fetched as a user would.
+        chosen = engine.platformer_rules() if rules is None else rules
+        if not isinstance(chosen, Rules):
+            raise wrong_type("rules", "Rules", rules)
+        layout = layout_of(level)
+        book = Rulebook(chosen, layout)
+        clock = seeded_clock(to_int(seed, "seed"))
+        pad = Pad()
+        population = Population(Space(layout.grid.sharing_cells()), pad)
+        self._level: Level = level
+        self._layout: Layout = layout
+        self._book = book
+        self._kinds: dict[str, Kind] = book.kinds
+        self._state: dict[str, Any] = book.state
+        self._clock: Clock = clock
+        self._pad = pad
+        self._population = population
+        self._solver = Solver(population, clock, book.each_tick)
+        self._finder = Finder(population.pantry)
+        self._placed: dict[int, Entity] = {}
+        """What the map spawned, by Tiled's object id."""
+        self._spawned_from: list[MapObject] = []
+        self._stepping = False
+        self._populate()
+
+    def _populate(self) -> None:
+        entities: list[Entity] = []
+        for thing, kind, state in self._book.placements():
+            x, y, width, height = thing.box(kind.width, kind.height)
+            entity = self._population.create(kind, x, y, width, height, state)
+            entity._source = thing
+            self._spawned_from.append(thing)
+            entities.append(entity)
+            if thing.id:
+                self._placed[thing.id] = entity
+        self._link(self._state)
+        for entity in entities:
+            self._link(entity._initial_state)
+        for entity in entities:
+            self._solver.run_spawn_hooks(self, entity)
+        self._population.note_beginning()
+
+    def _link(self, state: dict[str, Any]) -> None:
+        """Replace references to map objects with their entities, or else their plain ids."""
+        for name, value in state.items():
+            if isinstance(value, ObjectId):
+                number = value.__index__()
+                state[name] = self._placed.get(number, number) if number else None
+
+    @property
+    def level(self) -> Level:
+        return self._level
+
+    @property
+    def tick(self) -> int:
+        """How many steps have finished."""
+        self._clock.was_read = True
+        return self._clock.tick
+
+    @property
+    def state(self) -> dict[str, Any]:
+        return self._state
+
+    @property
+    def player(self) -> Entity | None:
+        """The entity of kind "player". It is not `alive` between a death and its return."""
+        return self._population.player
+
+    @property
+    def buttons(self) -> Button:
+        """The buttons held in this tick."""
+        self._pad.was_read = True
+        return EVERY_COMBINATION[self._pad.held]
+
+    @property
+    def pressed(self) -> Button:
+        """The buttons held in this tick and not in the one before."""
+        self._pad.was_read = True
+        return EVERY_COMBINATION[self._pad.pressed]
+
+    def step(self, buttons: Given[int] = 0) -> list[Event]:
+        """Run one sixtieth of a second with these buttons held, and return what happened."""
+        if not isinstance(buttons, int):
+            raise wrong_type("buttons", "a Button", buttons)
+        bits: int = buttons
+        if not 0 <= bits <= ALL_KEYS:
+            raise ValueError(f"{shown(bits)} is not a combination of buttons")
+        if self._stepping:
+            self._refuse_within_step("step")
+        self._pad.hold(i64(bits))
+        self._stepping = True
+        try:
+            self._solver.run_tick(self)
+        except BaseException as error:
+            self._stepping = False
+            self._solver.abandon_tick(error)
+            raise
+        self._stepping = False
+        return self._clock.finish_tick()
+
+    def _refuse_within_step(self, what: str) -> None:
+        if self._stepping:
+            raise RuntimeError(f"a rule cannot call world.{what}()")
+
+    # Finding entities.
+
+    def entities(self, kind: Given[str | None] = None) -> list[Entity]:
+        """Return the living entities of a kind, or all of them, in spawn order."""
+        everyone = self._population.living()
+        if kind is None:
+            return everyone
+        wanted = self._kind(kind)
+        return [entity for entity in everyone if entity._kind is wanted]
+
+    def find(self, reference: object) -> Entity | None:
+        """Return the map's entity of this Tiled id or name, alive or not. An entity is itself."""
+        if isinstance(reference, Entity):
+            return reference
+        thing = self._layout.find(reference)
+        return None if thing is None else self._placed.get(thing.id)
+
+    def opened_by(self, entity: Given[Entity], state: Given[str | None] = None) -> list[Entity]:
+        """Return the living entities that this one is declared to open; by this state, if given."""
+        opener = self._own(entity, "entity")
+        only = None if state is None else to_text(state, "state")
+        opened: list[Entity] = []
+        for way in opener._kind.opens:
+            if only is not None and only != way.state:
+                continue
+            if way.gates is None:
+                target = self.find(opener.get(way.state))
+                opened += [target] if target is not None and target.alive else []
+                continue
+            kinds = self._book.named(way.gates)
+            wanted = opener._shared(way.state)
+            gates = [each for each in self._population.living() if each._kind in kinds]
+            opened += [each for each in gates if each._shared(way.state) == wanted]
+        return opened
+
+    def size_of(self, kind: Given[str]) -> tuple[int, int]:
+        """Return the width and height that a new entity of a kind has in this level."""
+        chosen = self._kind(kind)
+        return chosen.width, chosen.height
+
+    def _kind(self, given: object) -> Kind:
+        name = to_text(given, "kind")
+        kind = self._kinds.get(name)
+        return self._book.kind(name) if kind is None else kind
+
+    def _own(self, entity: object, name: str) -> Entity:
+        if not isinstance(entity, Entity):
+            raise wrong_type(name, "an Entity", entity)
+        if entity._touched is not self._population.touched:
+            raise ValueError(f"{entity!r} belongs to another world")
+        return entity
+
+    # Coming and going.
+
+    def spawn(
+        self, kind: Given[str], x: Number, y: Number, vx: Number = 0, vy: Number = 0
+    ) -> Entity:
+        """Make an entity with its top-left corner at (x, y). It first moves on the next tick."""
+        chosen = self._kind(kind)
+        speed_x = to_speed(vx, "vx")
+        speed_y = to_speed(vy, "vy")
+        left = to_pixels(x, "x")
+        top = to_pixels(y, "y")
+        entity = self._population.create(
+            chosen, left, top, chosen.width, chosen.height, chosen.state
+        )
+        entity._body.vx = speed_x
+        entity._body.vy = speed_y
+        self._solver.run_spawn_hooks(self, entity)
+        return entity
+
+    def remove(self, entity: Given[Entity]) -> None:
+        """Take an entity out of the world at once. Doing so again does nothing."""
+        self._population.remove(self._own(entity, "entity"))
+
+    def revive(self, entity: Given[Entity], at: Given[Entity | None] = None) -> bool:
+        """Bring a removed entity back, at its first size and with its state as it is.
+
+        It stands at the foot of `at`, if there is room within a tile. With no `at` it goes where
+        it was spawned, or to the nearest free place that is open to there. Say whether it came.
+        """
+        revived = self._own(entity, "entity")
+        place = None if at is None else self._own(at, "at")
+        return self._population.revive(revived, place)
+
+    def reset(self, what: Given[Entity | Iterable[str]]) -> None:
+        """Put one of the level's own entities, or those of some groups, back as they began.
+
+        A group that no kind is in has no entities.
+        """
+        initial = self._population.initial
+        if isinstance(what, Entity):
+            if self._own(what, "what") not in initial:
+                raise ValueError(f"the level did not begin with {what!r}")
+            self._population.reset([initial.index(what)])
+        else:
+            mask = self._book.known_mask(what)
+            self._population.reset(
+                [at for at, each in enumerate(initial) if each._body.group & mask]
+            )
+
+    # Moving and changing.
+
+    def move_to(self, entity: Given[Entity], x: Number, y: Number) -> bool:
+        """Put an entity at (x, y), hitting nothing on the way. Return False if there is no room."""
+        moved = self._own(entity, "entity")
+        body = moved._body
+        left = to_pixels(x, "x")
+        top = to_pixels(y, "y")
+        space = self._population.space
+        if not body.alive or (body.blocked and not space.fits(body, left, top, body.height)):
+            return False
+        put(space, moved._awake(), left, top)
+        if body.structural:
+            make_room(space, body)
+        return True
+
+    def resize(self, entity: Given[Entity], width: Number, height: Number) -> bool:
+        """Change an entity's box about the middle of its feet. Return False if there is no room.
+
+        The height is the standing one, and what is crouched stays so.
+        """
+        resized = self._own(entity, "entity")
+        across = to_length(width, "width")
+        standing = to_length(height, "height")
+        controller = resized._controller
+        down = (
+            crouched(standing) if controller is not None and controller.is_crouched() else standing
+        )
+        if not resized.alive or not resize(self._population.space, resized._awake(), across, down):
+            return False
+        if controller is not None:
+            controller.set_stand_height(standing)
+        return True
+
+    def launch(
+        self,
+        entity: Given[Entity],
+        speed: Number | None = None,
+        *,
+        height: Number | None = None,
+        stun: Number = 0,
+        off: Given[Entity | None] = None,
+    ) -> None:
+        """Throw an entity upward, at a speed or by a height in pixels, whatever Jump is doing.
+
+        The speed is rounded down. One with the controller gets its air jumps and dash back, has
+        no control for `stun` ticks, and has the top of `off` as its `bounced_from`.
+        """
+        thrown = self._own(entity, "entity")
+        ticks = to_ticks(stun, "stun")
+        ground = None if off is None else self._own(off, "off")
+        upward = _upward_speed(thrown, speed, height)
+        body = thrown._awake()
+        controller = thrown._own_controller("stun") if ticks else thrown._controller
+        if controller is None:
+            body.vy = -upward
+            return
+        controller.launch(upward)
+        if ticks:
+            controller.stun(ticks)
+        if ground is not None:
+            controller.bounced_from = ground._body.y
+
+    # Events and chance.
+
+    def emit(self, _name: Given[str | Enum], /, **data: Any) -> None:
+        """Add an event to what this step returns. "game_over" and "level_complete" go once."""
+        # The compiled build ignores the slash, so the argument's name must not be one for data.
+        if not isinstance(_name, (str, int, Enum)):
+            raise wrong_type("an event's name", "a string or an enum", _name)
+        self._clock.emit(_name, data)
+
+    def random(self, count: Given[int]) -> int:
+        """Return a number from 0 to `count - 1`, from the world's own seeded generator."""
+        limit = to_int(count, "count")
+        if not 1 <= limit <= 1 << 32:
+            raise ValueError(f"count must be from 1 to 2**32, not {shown(limit)}")
+        return self._clock.random(limit)
+
+    # Queries.
+
+    def overlapping(
+        self,
+        x: Number,
+        y: Number,
+        width: Number,
+        height: Number,
+        groups: Given[Iterable[str] | None] = None,
+    ) -> list[Entity]:
+        """Return the entities that overlap a box, in spawn order; only of `groups`, if given."""
+        bodies = self._finder.overlapping(
+            -1 if groups is None else self._book.mask(groups),
+            to_pixels(x, "x"),
+            to_pixels(y, "y"),
+            to_length(width, "width"),
+            to_length(height, "height"),
+        )
+        return [owner(body) for body in bodies]
+
+    def cast(
+        self,
+        x: Number,
+        y: Number,
+        dx: Number,
+        dy: Number,
+        *,
+        size: Given[Sequence[Number]] = (1, 1),
+        groups: Given[Iterable[str]] = (),
+        solids: Given[bool] = True,
+        one_ways: Given[bool] = False,
+        ignore: Given[Entity | None] = None,
+    ) -> Contact | None:
+        """Slide a box from (x, y) by (dx, dy), and return the first thing that it overlaps.
+
+        The box is one pixel, a ray, unless `size` says otherwise. It meets the entities of
+        `groups`, and with `solids` the grid and solid entities too. With `one_ways` it also meets
+        those from above. The contact's (x, y) is the box's first place of overlap.
+        """
+        width, height = to_size(size, "size")
+        ray = Ray(
+            to_pixels(x, "x"),
+            to_pixels(y, "y"),
+            width,
+            height,
+            to_pixels(dx, "dx"),
+            to_pixels(dy, "dy"),
+        )
+        ignored = None if ignore is None else self._own(ignore, "ignore")._body
+        mask = self._book.mask(groups) if groups else 0
+        return first_contact(
+            self._population.space, self._finder, ray, mask, bool(solids), bool(one_ways), ignored
+        )
+
+    def touching(self, entity: Given[Entity], side: Given[str]) -> Contact | None:
+        """Return the solid that is against one side of an entity, as `on_blocked` names it."""
+        body = self._own(entity, "entity")._body
+        return contact_on(self._population.space, self._finder, body, to_side(side))
+
+    # Snapshots.
+
+    def snapshot(self) -> Snapshot:
+        """Return all that changes in a run, for `restore`."""
+        self._refuse_within_step("snapshot")
+        check_state(self._state, "the world")
+        population = self._population
+        return Snapshot(
+            population, population.save(), self._clock.save(), self._pad.save(), self._state.copy()
+        )
+
+    def restore(self, saved: Given[Snapshot]) -> None:
+        """Go back, or forward, to a snapshot. Entities alive then are revived; later ones die."""
+        self._refuse_within_step("restore")
+        if not isinstance(saved, Snapshot):
+            raise wrong_type("saved", "a Snapshot", saved)
+        if saved._origin is not self._population:
+            raise ValueError("this snapshot belongs to another world")
+        self._population.load(saved._population)
+        self._clock.load(saved._clock)
+        self._pad.load(saved._pad)
+        refill(self._state, saved._state)
+
+    def digest(self) -> str:
+        """Return a hash of the whole state. It is comparable within one release only."""
+        parts = [
+            self._population.describe(),
+            self._clock.describe(),
+            self._pad.describe(),
+            describe_state(self._state, "the world"),
+        ]
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        raise TypeError("a world cannot be copied or pickled; use world.snapshot()")
+
+
+def _upward_speed(entity: Entity, speed: Any, height: Any) -> i64:
+    if (speed is None) == (height is None):
+        raise TypeError("launch takes a speed or a height")
+    name, given = ("height", height) if speed is None else ("speed", speed)
+    if not hasattr(given, "__float__"):
+        raise wrong_type(name, "a number", given)
+    if not given >= 0:
+        raise ValueError(f"{name} must not be negative, not {shown(given)}")
+    if speed is not None:
+        return math.floor(float(min(speed, MAX_SPEED // ONE)) * ONE)
+    gravity = max(gravity_on(entity), 1)
+    # One tick of gravity comes off before the first move.
+    rising = launch_speed(to_pixels(min(height, MAX_BOX), "height"), gravity, 0) + gravity
+    return min(rising, MAX_SPEED)

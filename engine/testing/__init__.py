@@ -1,0 +1,1 @@
+"""Helpers for a game's tests: levels from text, Run, and assertions."""

@@ -1,1 +1,0 @@
-"""What is drawn where. A Pillow picture and an arcade window show the same scene."""

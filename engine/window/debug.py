@@ -1,0 +1,58 @@
+"""The debug overlay: what the physics sees, the cells read this tick, the boxes and the pairs."""
+
+from engine.level.shapes import Box
+from engine.physics.body import Body, side_name
+from engine.sim.entity import owner
+from engine.sim.inside import (
+    Inside,
+    body_of,
+)
+from engine.window.pen import INK, Pen
+from engine.window.quads import Quads, Rect
+from engine.window.renderer import SceneRenderer
+
+_MOST_BOXES = 2000
+_MOST_LINES = 6
+
+
+def draw_debug(
+    renderer: SceneRenderer, quads: Quads, pen: Pen, view: Box, reads: list[tuple[int, int]]
+) -> None:
+    world = renderer.scene.world
+    level = world.level
+    left, top = level.left - view[0], level.top - view[1]
+    width, height = level.tile_width, level.tile_height
+
+    def rect(body: Body) -> Rect:
+        return int(body.x) - view[0], int(body.y) - view[1], int(body.width), int(body.height)
+
+    renderer.draw_plane(renderer.collision, view)
+    cells = [
+        (left + column * width, top + row * height, width, height) for column, row in set(reads)
+    ]
+    quads.fill(cells[:_MOST_BOXES], (255, 255, 255, 70))
+    thin = 1 / renderer.zoom
+    quads.outline(cells[:_MOST_BOXES], (255, 255, 255, 140), thin)
+    seen = world.overlapping(view[0], view[1], view[2] - view[0], view[3] - view[1])
+    quads.outline(
+        [rect(body_of(each)) for each in seen[:_MOST_BOXES]], (255, 80, 255, 255), 2 * thin
+    )
+    pairs = Inside(world).pairs[:_MOST_BOXES]
+    quads.fill(
+        [rect(body) for pair in pairs for body in (pair.source, pair.target)], (255, 40, 40, 130)
+    )
+
+    lines = [f"tick {world.tick}  cells read {len(cells)}  pairs {len(Inside(world).pairs)}"]
+    if player := world.player:
+        lines.append(
+            f"x {player.x}  y {player.y}  vx {player.vx:.0f}  vy {player.vy:.0f}"
+            f"{'  on ground' * player.on_ground}"
+        )
+    lines += [
+        f"{owner(pair.source).kind} hits {side_name(pair.side)} of {owner(pair.target).kind}"
+        f"{', skipped' * pair.skipped}"
+        for pair in pairs[:_MOST_LINES]
+    ]
+    pen.fill((pen.width - 200, 19, 197, 10 * len(lines) + 4), (*INK[:3], 170))
+    for at, line in enumerate(lines):
+        pen.text(line, pen.width - 7, 20 + 10 * at, anchor="right")

@@ -1,0 +1,38 @@
+"""The game inside your own arcade program."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.kinds import platformer_rules
+from engine.level.level import Level
+from engine.project.loading import load_rules
+from engine.sim.events import Event
+from engine.sim.rules import Rules
+
+if TYPE_CHECKING:
+    from engine.window.game import GameView
+
+
+def game_view(
+    level: Level | str | os.PathLike[str],
+    rules: Rules | None = None,
+    *,
+    on_event: Callable[[Event], object] | None = None,
+    seed: int = 0,
+) -> "GameView":
+    """Return an `arcade.View` that plays a level, for a window that you have opened.
+
+    Given a path, it uses the project's rules by default and reloads when the map is saved.
+    The view's `world` is the World in play, and `on_event` is called with each of its events.
+    A write to `world.state` or `world.player.state` is undone by a rewind to before it, and by
+    no other. A restart or a reload makes a new world, and a saved replay holds only the buttons.
+    """
+    from engine.play.session import Session
+    from engine.window.game import GameView
+
+    source = level if isinstance(level, Level) else Path(level)
+    if rules is None:
+        rules = load_rules(source) if isinstance(source, Path) else platformer_rules()
+    return GameView(Session(source, rules, seed=seed), on_event=on_event)

@@ -1,0 +1,93 @@
+"""Shows a replay, with pause, single steps both ways, speed and seeking."""
+
+from functools import partial
+
+import arcade
+
+from engine.draw.scene import Scene
+from engine.physics.units import TICKS_PER_SECOND
+from engine.play.saves import Saves
+from engine.replay.script import runs_of
+from engine.replay.timeline import Timeline
+from engine.window.base import SceneView
+from engine.window.keyboard import Keyboard, label_of
+from engine.window.pen import GOLD, GREY, INK
+
+_SPEEDS = (0.125, 0.25, 0.5, 1, 2, 4, 8)
+_SEEK = 2 * TICKS_PER_SECOND
+_BAR = 26
+_HELP = "Space pause    {} {} step    Left Right seek    Up Down speed    F3 physics    {} mute"
+
+
+class WatchView(SceneView):
+    def __init__(self, timeline: Timeline) -> None:
+        super().__init__(Scene(timeline.world))
+        self._timeline = timeline
+        self._keyboard = Keyboard(self.window)
+        self._help = _HELP.format(*(label_of(place) for place in ("COMMA", "PERIOD", "M")))
+        self._paused = False
+        self._speed = _SPEEDS.index(1)
+        self._muted = Saves().flag("muted")
+
+    def _seek(self, tick: int) -> None:
+        # The last tick is run by itself, so that the overlay shows that tick's cells alone.
+        tick = min(tick, len(self._timeline.inputs))
+        self._timeline.seek(tick - 1)
+        self._tick(partial(self._timeline.seek, tick))
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        place, tick = self._keyboard.press(symbol).place, self.world.tick
+        seeks = {
+            "LEFT": tick - _SEEK,
+            "RIGHT": tick + _SEEK,
+            "HOME": 0,
+            "END": len(self._timeline.inputs),
+        }
+        if place in seeks:
+            self._seek(seeks[place])
+        elif place in ("COMMA", "PERIOD"):
+            self._paused = True
+            self._seek(tick + (1 if place == "PERIOD" else -1))
+        elif place in ("UP", "DOWN"):
+            self._speed = min(max(self._speed + (1 if place == "UP" else -1), 0), len(_SPEEDS) - 1)
+        elif place == "SPACE":
+            self._paused = not self._paused
+        elif place == "F3":
+            self._debugging = not self._debugging
+            self._seek(tick)
+        elif place == "M":
+            self._muted = not self._muted
+        elif place == "ESCAPE":
+            arcade.exit()
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self._keyboard.release(symbol)
+
+    def on_deactivate(self) -> None:
+        self._keyboard.release_all()
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if y < _BAR * self._pen.unit:
+            self._seek(round(len(self._timeline.inputs) * x / max(self.window.width, 1)))
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.on_mouse_press(x, y, buttons, modifiers)
+
+    def _is_running(self) -> bool:
+        return not self._paused and self.world.tick < len(self._timeline.inputs)
+
+    def on_update(self, delta_time: float) -> None:
+        for _ in range(self._pacer.ticks_in(delta_time, _SPEEDS[self._speed])):
+            if self._is_running():
+                self._tick(self._timeline.advance)
+
+    def on_draw(self) -> None:
+        self._draw_scene(self._pacer.lag if self._is_running() else 0)
+        pen, world, total = self._pen, self.world, len(self._timeline.inputs)
+        top = pen.height - _BAR
+        pen.fill((0, top, pen.width + 1, _BAR + 1), (*INK[:3], 220))
+        pen.fill((0, top, pen.width * world.tick / max(total, 1), 2), GOLD)
+        state = "paused" if self._paused else f"x{_SPEEDS[self._speed]}"
+        held = runs_of([world.buttons])[0].removeprefix("1")
+        pen.text(f"tick {world.tick} of {total}    {state}   {held}", 6, top + 3)
+        pen.text(self._help, 6, top + 14, GREY)

@@ -1,0 +1,136 @@
+import json
+import os
+
+import pytest
+
+from engine import Button, World, load_level, load_replay, platformer_rules
+from engine.play.pacing import Pacer
+from engine.play.saves import Saves
+from engine.play.session import Session
+from tests.support import maps
+from tests.support.maps import replace_in, write_level
+
+
+@pytest.mark.parametrize(
+    "frames",
+    [[1 / 10] * 5, [1 / 60] * 30, [1 / 144] * 72, [0.003, 0.2, 0, 0.047, 0.001, 0.249]],
+    ids=["10 Hz", "60 Hz", "144 Hz", "uneven"],
+)
+def test_buttons_held_for_half_a_second_last_30_ticks_at_any_frame_rate(tmp_path, frames):
+    path, held = write_level(tmp_path), [Button.RIGHT, Button.JUMP, Button.LEFT, Button.DOWN]
+    session, clock, now = Session(path, platformer_rules()), Pacer(), 0
+    for buttons in held:
+        for seconds in frames:
+            for _ in range(clock.ticks_in(seconds)):
+                session.step(buttons)
+            now += seconds
+            # What is drawn is always exactly one tick behind the time.
+            assert session.world.tick - clock.lag == pytest.approx(60 * now - 1, abs=1e-5)
+
+    expected, world = [each for each in held for _ in range(30)], World(load_level(path))
+    for buttons in expected:
+        world.step(buttons)
+    assert session.run_so_far().inputs == expected
+    assert session.world.digest() == world.digest()
+
+
+def test_after_a_stall_the_game_catches_up_by_a_quarter_of_a_second_at_most():
+    clock = Pacer()
+    assert [clock.ticks_in(seconds) for seconds in (0.25, 5, 1 / 60)] == [15, 15, 1]
+
+
+@pytest.fixture
+def session(tmp_path):
+    (tmp_path / "set.tsx").write_text(maps.tileset())
+    (tmp_path / "exit.tx").write_text('<template><object type="exit"><point/></object></template>')
+    things = maps.objects(maps.PLAYER, '<object id="1" template="exit.tx" x="150" y="48"/>')
+    path = maps.write_map(
+        tmp_path, maps.FLOOR, things, tiles='<tileset firstgid="1" source="set.tsx"/>'
+    )
+    session = Session(path, platformer_rules())
+    for _ in range(30):
+        session.step(Button.RIGHT)
+    return session
+
+
+@pytest.mark.parametrize("name", ["map.tmx", "set.tsx", "exit.tx", "tiles.png"])
+def test_saving_any_file_of_the_map_reloads_it_with_the_player_in_place(
+    session, tmp_path, tilestep, name
+):
+    old, x = session.world, session.world.player.x
+    assert not session.reload_if_saved()
+    (tmp_path / "draft").write_bytes((tmp_path / name).read_bytes())
+    os.replace(tmp_path / "draft", tmp_path / name)
+    assert session.reload_if_saved()
+    assert (session.world is old, session.world.tick, session.world.player.x) == (False, 0, x)
+    session.step(Button.LEFT)
+    session.save_run(tmp_path / "run.replay")
+    assert tilestep("verify", tmp_path / "run.replay").out.endswith("ok, 1 ticks\n")
+
+
+def test_a_broken_save_keeps_the_old_level_until_it_is_mended(session):
+    old = session.world
+    replace_in(session.path, "</map>", "</ma")
+    assert (session.reload_if_saved(), session.world, "cut short" in session.error) == (
+        False,
+        old,
+        True,
+    )
+    replace_in(session.path, "</ma", "</map>")
+    assert (session.reload_if_saved(), session.error) == (True, None)
+
+
+def test_rewinding_cuts_the_recording_back(session, tmp_path):
+    session.rewind(10)
+    session.step(Button.JUMP)
+    session.save_run(tmp_path / "run.replay")
+    assert load_replay(tmp_path / "run.replay").inputs == [Button.RIGHT] * 20 + [Button.JUMP]
+
+
+@pytest.fixture
+def save_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("TILESTEP_USER_DIR", str(tmp_path))
+    return tmp_path / "save.json"
+
+
+def test_a_format_1_save_opens_whole_and_keeps_only_best_times(save_file):
+    stored = {
+        "format": 1,
+        "muted": True,
+        "keys": {"jump": ["J"]},
+        "best_ticks": {"Tilestep/meadow.tmx": 900},
+    }
+    save_file.write_text(json.dumps(stored))
+    saves = Saves()
+    assert (saves.flag("muted"), saves.keys()) == (True, {"jump": ["J"]})
+    assert [saves.finish("Tilestep/meadow.tmx", ticks) for ticks in (901, 899)] == [False, True]
+    assert json.loads(save_file.read_text()) == stored | {
+        "best_ticks": {"Tilestep/meadow.tmx": 899}
+    }
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "",
+        '{"format": 1, "mu',
+        "[]",
+        '{"format": 1, "best_ticks": {"a": "b"}}',
+        '{"format": 1, "keys_by_symbol": {"jump": 1}}',
+    ],
+)
+def test_a_damaged_save_is_set_aside(save_file, damage):
+    save_file.write_text(damage)
+    saves = Saves()
+    saves.set("muted", True)
+    assert (save_file.with_name("save.damaged-1.json").read_text(), Saves().flag("muted")) == (
+        damage,
+        True,
+    )
+    assert "set aside" in saves.notice
+
+
+def test_a_newer_save_is_left_alone(save_file):
+    save_file.write_text('{"format": 2}')
+    Saves().set("muted", True)
+    assert save_file.read_text() == '{"format": 2}'

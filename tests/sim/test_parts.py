@@ -1,0 +1,118 @@
+"""Every field of a stateful part is saved, loaded and hashed, or is listed here as needing none."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+from engine import Event, World, level_from_text
+from engine.level.level import layout_of
+from engine.physics.cell import Surface, Zone
+from engine.sim.controller_state import FIELDS
+from tests.conftest import ROOT
+
+FIXED = "It is set once, when the part is made."
+DERIVED = "It follows from saved fields, or lasts no longer than a tick."
+PART = "It is a part that saves itself."
+
+NOT_SAVED = {
+    "physics/body.py:Body": {
+        FIXED: "order spawn_width group hits gravity blocked weighted avoids_ledges fragile "
+        "structural pushable ticking steered owner",
+        DERIVED: "crouch_height active plain from_x from_y reports unfallen busy passing listed "
+        "shelf_slot asleep clear_left clear_top clear_right clear_bottom floored",
+    },
+    "physics/pantry.py:Pantry": {
+        FIXED: "space",
+        PART: "roster shelf taken",
+        DERIVED: "kept _arrivals _newborn _stale",
+    },
+    "physics/space.py:Space": {
+        FIXED: "grid step_height",
+        DERIVED: "solids crowd has_solids reporting depth changed",
+    },
+    "sim/clock.py:Clock": {DERIVED: "was_read"},
+    "sim/pad.py:Pad": {DERIVED: "was_read"},
+    "sim/controller_state.py:ControllerState": {},
+    "sim/controller.py:Controller": {FIXED: "space body pad"},
+    "sim/entity.py:Entity": {
+        FIXED: "_touched _kind _initial_state _source _config _start_x _start_y "
+        "_start_width _start_height _lineage",
+        PART: "_body _controller _state",
+        DERIVED: "_epoch _is_spawning",
+    },
+    "sim/population.py:Population": {
+        FIXED: "space pad initial initial_saved",
+        PART: "pantry removals touched controllers lineage",
+        DERIVED: "_has_forked",
+    },
+    "sim/solver.py:Solver": {
+        FIXED: "population pantry space clock each_tick",
+        DERIVED: "broadphase pairs subject",
+    },
+    "sim/world.py:World": {
+        FIXED: "_level _layout _book _kinds _placed _spawned_from",
+        PART: "_state _clock _pad _population _solver",
+        DERIVED: "_finder _stepping",
+    },
+}
+PARTS = {
+    "Body": lambda world: world.player._body,
+    "Pantry": lambda world: world._population.pantry,
+    "Clock": lambda world: world._clock,
+    "Pad": lambda world: world._pad,
+    "ControllerState": lambda world: world.player._controller,
+    "Population": lambda world: world._population,
+}
+OTHER_VALUES = {
+    "facing": lambda world: -world.player.facing,
+    "support": lambda world: world.entities("crate")[0]._body,
+    "surface": lambda world: Surface(1, 2, 3),
+    "zone": lambda world: Zone(1, 2, 3, 4, 5, 6),
+    "events": lambda world: [Event("boom", {})],
+    "feel": lambda world: layout_of(level_from_text("P", dash=True)).feel,
+    "player": lambda world: world.entities("crate")[0],
+}
+
+
+def fields_of(where):
+    """Return the attributes that a class's own methods set."""
+    file, name = where.split(":")
+    tree = ast.parse(Path(ROOT, "engine", file).read_text(encoding="utf-8"))
+    (body,) = (node for node in tree.body if getattr(node, "name", "") == name)
+    return {
+        node.attr
+        for node in ast.walk(body)
+        if isinstance(node, ast.Attribute)
+        and isinstance(node.ctx, ast.Store)
+        and getattr(node.value, "id", "") == "self"
+    }
+
+
+def saved_fields():
+    for where, excused in NOT_SAVED.items():
+        name = where.split(":")[1]
+        fields = fields_of(where) - set(" ".join(excused.values()).split())
+        for field in sorted(fields - set(FIELDS) if name == "Controller" else fields):
+            yield name, field
+
+
+@pytest.mark.parametrize(("part", "field"), list(saved_fields()))
+def test_a_field_is_hashed_and_restored(part, field):
+    assert part in PARTS, f"{part}.{field} is neither saved nor listed as needing no saving"
+    world = World(level_from_text("P.B ###"))
+    owner = PARTS[part](world)
+    before, digest, saved = getattr(owner, field), world.digest(), world.snapshot()
+    if field in OTHER_VALUES:
+        setattr(owner, field, OTHER_VALUES[field](world))
+    else:
+        setattr(owner, field, not before if isinstance(before, bool) else before + 1)
+    world.player._body.review()
+    assert world.digest() != digest
+    world.restore(saved)
+    assert (getattr(owner, field), world.digest()) == (before, digest)
+
+
+@pytest.mark.parametrize("where", NOT_SAVED)
+def test_each_field_that_is_listed_exists(where):
+    assert set(" ".join(NOT_SAVED[where].values()).split()) <= fields_of(where)

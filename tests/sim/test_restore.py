@@ -1,0 +1,170 @@
+"""A restore gives the world that a fresh one would be, down to the entities that have gone."""
+
+import gc
+import random
+import weakref
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import COMPILED, Entity, Rules, Run, World, hurt, level_from_text, platformer_rules
+from tests.support import chaos
+
+SKY = level_from_text("." * 20)
+
+
+def seen(value):
+    if isinstance(value, Entity):
+        return value.kind, hash(value)
+    return tuple(map(seen, value)) if isinstance(value, tuple) else value
+
+
+def read(entity):
+    state = [(name, seen(value)) for name, value in entity.state.items()]
+    return (
+        seen(entity),
+        entity.alive,
+        entity.x,
+        entity.y,
+        entity.vx,
+        entity.vy,
+        state,
+        entity.width,
+        entity.facing,
+    )
+
+
+def meddling_rules(seed):
+    """The built-in rules, with others that change, remove, spawn, remember and read at random."""
+    chance, rules = random.Random(seed), platformer_rules()
+    rules.state["notes"] = ()
+    rules.kind("mote", (4, 4), gravity=0, blocked=False, state={"health": 3, "friend": None})
+
+    def anyone(world):
+        choices = [*world.entities(), *world.state["notes"]]
+        entity = choices[world.random(len(choices))] if choices else world.spawn("mote", 0, 0)
+        return (world.random(2) and entity.state.get("friend")) or entity
+
+    def remember(world, entity):
+        world.state["notes"] = (entity, *world.state["notes"])[: world.random(4)]
+
+    def spare_player(deed):
+        return lambda world, entity: entity is world.player or deed(world, entity)
+
+    deeds = [
+        remember,
+        lambda world, entity: hurt(world, entity, 1),
+        lambda world, entity: entity.state.update(friend=anyone(world)),
+        lambda world, entity: entity.state.update(count=entity.state.get("count", 0) + 1),
+        lambda world, entity: entity.state.pop("friend", None),
+        lambda world, entity: setattr(entity, "vy", 300 - 100 * world.random(5)),
+        lambda world, entity: world.emit("read", what=read(entity)),
+        lambda world, entity: [world.spawn("mote", 8 * n, 8) for n in range(world.random(7))],
+        spare_player(World.revive),
+        lambda world, entity: world.resize(entity, 4 + world.random(20), 4 + world.random(20)),
+        lambda world, entity: world.launch(entity, 200),
+        lambda world, entity: setattr(entity, "facing", 1 - 2 * world.random(2)),
+        spare_player(World.remove),
+        spare_player(lambda world, e: (world.remove(e), world.emit("read", what=read(e)))),
+    ]
+    chosen = [(chance.randint(2, 25), deed) for deed in chance.sample(deeds, chance.randint(5, 14))]
+
+    @rules.each_tick()
+    def meddle(world):
+        for often, deed in chosen:
+            # The buttons take part, so that two branches of a run do different things.
+            if (world.random(often) + world.buttons) % often == 0:
+                deed(world, anyone(world))
+
+    for kind in ("mote", "walker", "crate", "flyer", "player"):
+        rules.on_death(kind)(lambda world, entity, cause: world.emit("read", what=read(entity)))
+    return rules
+
+
+def play(world, inputs, known):
+    """Step, and return the events. `known` gains every entity that is seen alive."""
+    events = []
+    for buttons in inputs:
+        events.append(world.step(buttons))
+        known.update({hash(entity): entity for entity in world.entities()})
+    return events
+
+
+@settings(max_examples=60 if COMPILED else 10)
+@given(st.integers(0, 2**32))
+def test_any_tree_of_snapshots_and_restores_equals_a_fresh_world_given_the_same_inputs(seed):
+    chance, level = random.Random(seed), chaos.random_level(seed)
+    world = World(level, meddling_rules(seed), seed)
+    branches = [(world.snapshot(), [], [], {})]
+    for turn in range(14):
+        saved, inputs, events, known = chance.choice([branches[-1], chance.choice(branches)])
+        world.restore(saved)
+        more, known = chaos.random_inputs(seed + turn, chance.choice([0, 3, 20, 70])), dict(known)
+        inputs, events = inputs + more, events + play(world, more, known)
+        branches.append((world.snapshot(), inputs, events, known))
+        play(world, chaos.random_inputs(turn, chance.choice([0, 0, 10])), {})
+    for saved, inputs, events, known in chance.sample(branches, 4):
+        fresh, fresh_known = World(level, meddling_rules(seed), seed), {}
+        assert play(fresh, inputs, fresh_known) == events
+        world.restore(saved)
+        assert world.digest() == fresh.digest()
+        assert [read(each) for each in known.values()] == [
+            read(each) for each in fresh_known.values()
+        ]
+
+
+def test_a_removed_entity_has_the_state_of_its_own_past():
+    rules, healths = platformer_rules(), []
+    rules.on_death("walker")(lambda world, walker, cause: healths.append(walker.state["health"]))
+    run = Run(level_from_text("W", {"W": {"health": 3}}), rules)
+    (walker,) = run.world.entities()
+    first = run.world.snapshot()
+    hurt(run.world, walker)
+    second = run.wait(60).world.snapshot()
+    run.world.restore(first)
+    run.wait(60)
+    assert healths == [2, 3]
+    run.world.restore(second)
+    assert (walker.alive, walker.state["health"]) == (False, 2)
+
+
+def links():
+    rules = Rules(state={"last": None})
+    rules.kind("link", gravity=0, blocked=False, state={"before": None})
+    return World(SKY, rules)
+
+
+def test_a_long_chain_of_removed_entities_is_saved_and_restored():
+    world = links()
+    for _ in range(20_000):
+        link = world.spawn("link", 0, 0)
+        link.state["before"], world.state["last"] = world.state["last"], link
+        world.remove(link)
+    saved = world.snapshot()
+    middle = link.state["before"]
+    middle.state["before"] = None
+    world.restore(saved)
+    length = 0
+    while link is not None:
+        link, length = link.state["before"], length + 1
+    assert length == 20_000
+
+
+def test_snapshots_do_not_keep_removed_entities_that_nobody_holds():
+    world, gone = links(), []
+    held = world.spawn("link", 5, 0)
+    alive = world.snapshot()
+    held.state["before"] = "changed"
+    world.remove(held)
+    for turn in range(3000):
+        link = world.spawn("link", 0, 0)
+        world.snapshot()
+        world.remove(link)
+        gone.append(weakref.ref(link))
+        last = world.snapshot()
+        if turn % 1000 == 999:
+            gc.collect()
+    assert sum(each() is not None for each in gone) <= 2
+    world.restore(alive)
+    world.restore(last)
+    assert held.state == {"before": "changed"}
