@@ -25,7 +25,7 @@ def test_the_vocabulary_page_is_up_to_date():
 SECTIONS = {
     "Level": "Levels",
     "World": "World",
-    "Entity": "World",
+    "Entity": "Entities",
     "Contact": "World",
     "Event": "World",
     "Rules": "Rules",
@@ -94,7 +94,7 @@ def test_links_lead_somewhere(page):
             assert anchor in [each.lower().replace(" ", "-") for each in headings]
 
 
-@pytest.mark.parametrize("page", ["api.md", "replays.md", "../README.md"])
+@pytest.mark.parametrize("page", ["api.md", "kinds.md", "replays.md", "../README.md"])
 def test_a_pages_first_example_runs(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     code, names = re.search(r"```python\n(.*?)```", text_of(page), re.DOTALL)[1], {}
