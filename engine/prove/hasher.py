@@ -325,10 +325,12 @@ class StateHasher:
             self._add_values(state_of(entity), entity, gone)
             if not (isinstance(entity.config, Route) or (body.structural and body.ticking)):
                 self._add_timers(entity)
-            if body is self.body:
-                continue
             if body.width != body.spawn_width or body.height != kind_of(entity).height:
                 self.state = mix(mix(self.state, body.width), body.height)
+            if self.tracks_all_bodies:
+                self.state = mix(self.state, body.facing)
+            if body is self.body:
+                continue
             if body.gravity == 0 and body.vx == 0 and body.vy == 0:
                 # Telling each set of coins apart would swamp a pass that only looks for a route.
                 if kind_of(entity).role != COLLECTIBLE:

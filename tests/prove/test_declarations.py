@@ -5,6 +5,7 @@ import pytest
 from engine import Button, World, level_from_text, load_level, platformer_rules
 from engine.project.lint import lint
 from engine.project.own_rules import does_nothing
+from engine.prove.hasher import Resolution, StateHasher
 from engine.prove.knowledge import Knowledge
 from engine.prove.prover import prove
 from tests.conftest import needs_speed
@@ -147,3 +148,17 @@ def test_a_declared_timer_is_waited_for():
 
     level = level_from_text("###### ...... Px.D.E ######", {"x": "fuse"})
     assert prove(level, rules).verdict == "completable"
+
+
+def test_a_refusal_tells_apart_the_ways_that_a_rule_sees_the_player_face():
+    rules = platformer_rules()
+    rules.each_tick("player")(lambda world, player: player.facing)
+    world = World(level_from_text("P.. ###"), rules)
+    knowledge = Knowledge(world, rules, 0)
+    hasher = StateHasher(world, world.player, Resolution(6, 2, 1, True), knowledge, True)
+    states = set()
+    for facing in (1, -1):
+        world.player.facing = facing
+        hasher.read()
+        states.add(hasher.state)
+    assert len(states) == 2
