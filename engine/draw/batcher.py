@@ -14,7 +14,6 @@ from engine.sim.controller_state import CLIMBING, DASHING, STUNNED
 from engine.sim.entity import Entity, owner
 from engine.sim.inside import (
     Inside,
-    body_of,
     controller_of,
     kind_of,
     map_object_of,
@@ -107,10 +106,7 @@ class SpriteBatcher:
                 count = self._add(count, controller.body, lag)
         return (self._rows, count)
 
-    def _animations_of(self, entity: Entity) -> Animations:
-        body = body_of(entity)
-        controller = controller_of(entity)
-        height = body.height if controller is None else controller.stand_height
+    def _animations_of(self, entity: Entity, body: Body, height: i64) -> Animations:
         is_placed = map_object_of(entity) is not None
         known = (
             self._by_order.get(body.order) if is_placed else self._by_kind[kind_of(entity).number]
@@ -132,7 +128,8 @@ class SpriteBatcher:
             return count
         if controller is not None and controller.mode != STUNNED and controller.invulnerable & 4:
             return count
-        animations = self._animations_of(entity)
+        height = body.height if controller is None else controller.stand_height
+        animations = self._animations_of(entity, body, height)
         pose = _pose_of(body) if controller is None else _pose_of_player(body, controller)
         if animations.has_on and _is_on(world, entity):
             pose = _ON

@@ -38,8 +38,9 @@ class PackedBodies:
         count: i64 = len(bodies)
         words = vec[i64]([0] * (count * WORDS))
         links: dict[int, tuple[Body | None, Surface | None, Zone | None, int]] = {}
-        for slot in range(count):
-            body = bodies[slot]
+        slot: i64 = -1
+        for body in bodies:
+            slot += 1
             flags = body.solidity << _SOLIDITY_SHIFT
             if body.alive:
                 flags |= _ALIVE
@@ -61,11 +62,12 @@ class PackedBodies:
         self.words = words
         self.links = links
 
-    def load(self, bodies: list[Body], first: i64, end: i64, skipped: i64 = 0) -> None:
-        """Put a run of the packed bodies back as they were. `bodies` lacks the first `skipped`."""
+    def load(self, bodies: list[Body], first: i64) -> None:
+        """Put back as they were the bodies that were packed from this slot on."""
         words = self.words
-        for slot in range(first, end):
-            body = bodies[slot - skipped]
+        slot = first - 1
+        for body in bodies:
+            slot += 1
             at = slot * WORDS
             place = words[at]
             speed = words[at + 1]

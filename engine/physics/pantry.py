@@ -59,7 +59,7 @@ class Shelf:
     def put_back(self, slot: i64) -> None:
         body = self.bodies[slot]
         if not body.busy:
-            self.packed.load(self.bodies, slot, slot + 1)
+            self.packed.load([body], slot)
         body.shelf_slot = slot
         body.asleep = True
         body.listed = False
@@ -212,7 +212,7 @@ class Pantry:
                 _forget(body)
             self._newborn = []
         self._load_shelf(saved)
-        saved.packed.load(saved.roster.awake, 0, len(saved.roster.awake))
+        saved.packed.load(saved.roster.awake, 0)
         self.spawned = saved.spawned
         self._use(saved.roster, True)
 

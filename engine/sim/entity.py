@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, Final
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import i32, i64, mypyc_attr
 
 from engine.level.errors import did_you_mean
 from engine.level.level import MapObject
@@ -42,6 +42,8 @@ class TouchedStates:
         self.pantry = pantry
         self.note_change = note_change
         """To be called before a removed entity may be changed."""
+        self.spawning: Entity | None = None
+        """The one whose `on_spawn` hooks are running."""
         self.entities: list[Entity] = []
         self.epoch: i64 = 0
         """Counts restores. A living entity's state is out of date unless it is of this epoch."""
@@ -92,7 +94,6 @@ class Entity:
         "_controller",
         "_epoch",
         "_initial_state",
-        "_is_spawning",
         "_kind",
         "_lineage",
         "_source",
@@ -116,11 +117,10 @@ class Entity:
         self._controller: Controller | None = None
         self._source: MapObject | None = None
         self._config: Any = None
-        self._is_spawning = False
-        self._start_x = body.x
-        self._start_y = body.y
-        self._start_width = body.width
-        self._start_height = body.height
+        self._start_x = i32(body.x)
+        self._start_y = i32(body.y)
+        self._start_width = i32(body.width)
+        self._start_height = i32(body.height)
         self._lineage: object = None
 
     # What it is.
@@ -386,7 +386,7 @@ class Entity:
 
     @config.setter
     def config(self, value: Any) -> None:
-        if not self._is_spawning:
+        if self._touched.spawning is not self:
             raise RuntimeError("only on_spawn can set config; keep what changes in state")
         self._config = value
 

@@ -123,17 +123,17 @@ class Population:
         space = self.space
         body = entity._awake()
         controller = entity._controller
-        body.width = entity._start_width
-        body.set_height(entity._start_height)
+        body.width = i64(entity._start_width)
+        body.set_height(i64(entity._start_height))
         body.review()
         if controller is not None:
             body.vx = body.vy = 0
-            controller.reset(entity._start_height)
+            controller.reset(i64(entity._start_height))
         if place is not None:
             placed = put_at_foot(space, body, place._body)
         else:
-            x = entity._start_x
-            y = entity._start_y
+            x = i64(entity._start_x)
+            y = i64(entity._start_y)
             placed = put_near(space, body, x, y) or put_within_reach(space, body, x, y)
         if placed:
             if body.weighted:

@@ -44,7 +44,7 @@ class SavedEntities:
         """Put one of them back. It has to be out of the world, and stays so."""
         body = entity._body
         listed = body.listed
-        self.packed.load([body], slot, slot + 1, slot)
+        self.packed.load([body], slot)
         body.alive = body.active = False
         body.listed = listed
         if entity._controller is not None:

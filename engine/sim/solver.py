@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final
 
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from engine.physics.body import (
     BOTTOM,
@@ -191,15 +191,19 @@ class Solver:
         body = entity._body
         middle = 2 * body.x + body.width
         feet = body.y + body.height
-        entity._is_spawning = True
-        for hook in entity._kind.on_spawn:
-            if body.alive:
-                hook(world, entity)
-        entity._is_spawning = False
-        entity._start_width = body.width
-        entity._start_height = body.height
-        entity._start_x = (middle - body.width) >> 1
-        entity._start_y = feet - body.height
+        touched = self.population.touched
+        outer = touched.spawning
+        touched.spawning = entity
+        try:
+            for hook in entity._kind.on_spawn:
+                if body.alive:
+                    hook(world, entity)
+        finally:
+            touched.spawning = outer
+        entity._start_width = i32(body.width)
+        entity._start_height = i32(body.height)
+        entity._start_x = i32((middle - body.width) >> 1)
+        entity._start_y = i32(feet - body.height)
 
     def hurt(self, world: object, entity: Entity, amount: Any) -> None:
         for hook in entity._kind.on_hurt:

@@ -39,7 +39,7 @@ NOT_SAVED = {
         FIXED: "_touched _kind _initial_state _source _config _start_x _start_y "
         "_start_width _start_height _lineage",
         PART: "_body _controller _state",
-        DERIVED: "_epoch _is_spawning",
+        DERIVED: "_epoch",
     },
     "sim/population.py:Population": {
         FIXED: "space pad initial initial_saved",
