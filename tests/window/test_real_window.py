@@ -1,6 +1,7 @@
 """The commands in their own process, with real key presses and what is really on the screen."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,10 @@ pytestmark = pytest.mark.usefixtures("on_screen")
 
 HEART, ERROR_EDGE = (228, 59, 68), (246, 117, 122)
 SIGNALS = {"ctrl-c": "SIGINT", "terminate": "SIGTERM", "hang-up": "SIGHUP"}
+OF_PYGLET_3 = re.compile(
+    r'Xlib: .*"XFree86-VidModeExtension" missing.*\n|.*leaked semaphore.*\n.*\n'
+)
+"""Xvfb lacks an extension that it asks for, and a C `exit` leaves its locks to be tidied up."""
 
 # A background job inherits SIGINT as ignored, and one under nohup SIGHUP.
 AS_IN_A_TERMINAL = """
@@ -101,7 +106,8 @@ def test_a_recording_survives_an_exit_that_does_not_unwind_python(display, tmp_p
         "world.tick == 40 and ctypes.CDLL(None).exit(7)",
     )
     with running(display, "play", write_level(tmp_path), "--record", run, "--quiet") as game:
-        assert game.communicate(timeout=60) == (f"recorded {run}\n", "")
+        said, complaint = game.communicate(timeout=60)
+    assert (said, OF_PYGLET_3.sub("", complaint)) == (f"recorded {run}\n", "")
     assert (game.returncode, len(load_replay(run).inputs)) == (7, 40)
 
 
