@@ -22,6 +22,7 @@ _HOMES = {
     "Rules": "sim.rules",
     "Run": "testing.run",
     "Snapshot": "sim.snapshot",
+    "Tile": "level.tiles",
     "World": "sim.world",
     "assert_completable": "testing.assertions",
     "assert_deterministic": "testing.assertions",
@@ -49,6 +50,7 @@ __all__ = [
     "Rules",
     "Run",
     "Snapshot",
+    "Tile",
     "World",
     "assert_completable",
     "assert_deterministic",
@@ -66,6 +68,7 @@ if TYPE_CHECKING:
     from engine.kinds import platformer_rules
     from engine.level.errors import LevelError
     from engine.level.level import Level
+    from engine.level.tiles import Tile
     from engine.level.vocabulary import properties_of
     from engine.project.loading import load_level, load_rules
     from engine.replay.file import Replay, ReplayError, load_replay

@@ -15,10 +15,10 @@ PACKAGE = Path(__file__).resolve().parent
 _HOT = {
     "physics": "*",
     "kinds": "*",
-    "sim": "clock controller controller_state entity events harm inputs inside kind pad population "
-    "queries removed snapshot solver state world",
+    "sim": "clock controller controller_state entity events hanging harm inputs inside kind pad "
+    "population queries removed snapshot solver state swimming terrain world",
     "replay": "observe",
-    "prove": "frontier hasher knowledge moves playtest search tidy values",
+    "prove": "frontier hasher knowledge moves playtest search tidy two_players values",
     "draw": "batcher",
 }
 

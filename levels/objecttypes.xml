@@ -5,6 +5,11 @@
   <property name="conveyor" type="float" default="0.0" />
   <property name="bounce" type="float" default="0.0" />
  </objecttype>
+ <objecttype name="breakable" color="#d77643">
+  <property name="friction" type="float" default="1.0" />
+  <property name="conveyor" type="float" default="0.0" />
+  <property name="bounce" type="float" default="0.0" />
+ </objecttype>
  <objecttype name="one_way" color="#b86f50">
   <property name="friction" type="float" default="1.0" />
   <property name="conveyor" type="float" default="0.0" />
@@ -20,6 +25,7 @@
   <property name="wind_y" type="float" default="0.0" />
   <property name="heal" type="float" default="0.0" />
   <property name="harm" type="float" default="0.0" />
+  <property name="swim" type="bool" default="false" />
  </objecttype>
  <objecttype name="player" color="#63c74d" />
  <objecttype name="walker" color="#a22633">
@@ -70,5 +76,21 @@
  </objecttype>
  <objecttype name="switch" color="#b55088">
   <property name="target" type="object" default="0" />
+ </objecttype>
+ <objecttype name="ability" color="#2ce8f5">
+  <property name="run_speed" type="float" default="0.0" />
+  <property name="jump_height" type="float" default="0.0" />
+  <property name="jump_time" type="float" default="0.0" />
+  <property name="max_fall_speed" type="float" default="0.0" />
+  <property name="coyote_time" type="float" default="0.0" />
+  <property name="jump_buffer" type="float" default="0.0" />
+  <property name="air_jumps" type="int" default="0" />
+  <property name="wall_jump" type="bool" default="false" />
+  <property name="dash" type="bool" default="false" />
+  <property name="ledge_grab" type="bool" default="false" />
+  <property name="shoot" type="bool" default="false" />
+  <property name="health" type="int" default="0" />
+  <property name="respawn_shield" type="float" default="0.0" />
+  <property name="reset_on_death" type="bool" default="false" />
  </objecttype>
 </objecttypes>

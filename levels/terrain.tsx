@@ -514,6 +514,29 @@
    <frame tileid="323" duration="200"/>
   </animation>
  </tile>
+ <tile id="324" type="breakable"/>
+ <tile id="328" type="zone">
+  <properties>
+   <property name="swim" type="bool" value="true"/>
+  </properties>
+  <animation>
+   <frame tileid="328" duration="200"/>
+   <frame tileid="329" duration="200"/>
+   <frame tileid="330" duration="200"/>
+   <frame tileid="331" duration="200"/>
+  </animation>
+ </tile>
+ <tile id="332" type="zone">
+  <properties>
+   <property name="swim" type="bool" value="true"/>
+  </properties>
+  <animation>
+   <frame tileid="332" duration="200"/>
+   <frame tileid="333" duration="200"/>
+   <frame tileid="334" duration="200"/>
+   <frame tileid="335" duration="200"/>
+  </animation>
+ </tile>
  <wangsets>
   <wangset name="meadow" type="mixed" tile="0">
    <wangcolor name="meadow" color="#63c74d" tile="0" probability="1"/>

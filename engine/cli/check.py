@@ -11,7 +11,7 @@ from engine.draw.sprites import sprite_findings
 from engine.level.errors import InputError, RulesError
 from engine.project.findings import ERROR, NOTE, Finding
 from engine.project.lint import lint
-from engine.project.loading import load_with
+from engine.project.loading import load_with, players_for
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def _check(
 ) -> tuple[int, list[Finding]]:
     try:
         level = load_with(path, common.overrides_of(arguments))
-        findings = [*lint(level, rules_for(path)), *sprite_findings(level)]
+        findings = [*lint(level, rules_for(path), players_for(path)), *sprite_findings(level)]
     except Exception as error:
         common.show_failure(error)
         text = str(error) if isinstance(error, InputError | RulesError) else repr(error)

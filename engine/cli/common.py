@@ -10,7 +10,7 @@ from pathlib import Path
 from engine.build import PACKAGE
 from engine.kinds import platformer_rules
 from engine.level.errors import InputError, RulesError, printable
-from engine.project.loading import rules_file, run_rules_file
+from engine.project.loading import players_for, rules_file, run_rules_file
 from engine.sim.rules import Rules
 from engine.tiled.overrides import ROLES, Overrides
 
@@ -60,6 +60,16 @@ def add_rules_flag(parser: ArgumentParser) -> None:
 
 def add_seed_flag(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="for world.random (default: 0)")
+
+
+def add_players_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--players", type=int, choices=(1, 2), help="default: what tilestep.toml says, or else 1"
+    )
+
+
+def players_of(arguments: Namespace, map_path: Path) -> int:
+    return arguments.players or players_for(map_path)
 
 
 class RuleLoader:

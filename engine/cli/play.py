@@ -13,13 +13,14 @@ from engine.play.session import Session
 from engine.project.findings import NOTE
 from engine.project.lint import lint
 from engine.project.outputs import check_output
-from engine.replay.file import load_replay
+from engine.replay.file import load_replay, players_of, ticks_of
 from engine.window.display import NoDisplayError, open_window
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("map", type=Path, nargs="?", metavar="MAP")
     parser.add_argument("--record", type=Path, metavar="FILE", help="save the run as a replay")
+    common.add_players_flag(parser)
     common.add_seed_flag(parser)
     common.add_rules_flag(parser)
     common.add_map_flags(parser)
@@ -31,9 +32,10 @@ def run(arguments: Namespace) -> int:
     assert path is not None
     check_output(arguments.record, "replay", path)
     rules_for = common.RuleLoader(arguments)
-    session = Session(path, rules_for(path), common.overrides_of(arguments), arguments.seed)
+    overrides, players = common.overrides_of(arguments), common.players_of(arguments, path)
+    session = Session(path, rules_for(path), overrides, arguments.seed, players)
     level = session.world.level
-    for finding in (*lint(level, session.rules), *sprite_findings(level)):
+    for finding in (*lint(level, session.rules, players), *sprite_findings(level)):
         if finding.severity != NOTE:
             common.complain(finding.line(path))
     try:
@@ -64,7 +66,10 @@ def _without_a_window(session: Session, record: Path | None, why: str) -> int:
     common.say(
         f"Cannot open a window: {why}. Running {session.path.name} on recorded input instead."
     )
-    for buttons in load_replay(recording).inputs:
+    replay = load_replay(recording)
+    if players_of(replay) > session.players:
+        raise InputError(recording, "it is a run of two players, so give --players 2")
+    for buttons in ticks_of(replay):
         for event in session.step(buttons):
             if event.name in ("level_complete", "game_over"):
                 ending = "Level complete" if event.name == "level_complete" else "Game over"

@@ -12,10 +12,9 @@ from engine.prove import prover
 from engine.prove.budget import Budget
 from engine.prove.clock import Clock
 from engine.prove.prover import Proof
-from engine.replay.file import Replay, save_replay
+from engine.replay.file import Replay, save_replay, with_ticks
 from engine.replay.record import record
 from engine.replay.script import runs_of
-from engine.sim.buttons import EVERY_COMBINATION
 from engine.sim.world import World
 
 _LEAST_PICTURE_SECONDS = 2
@@ -50,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--items",
         action="store_true",
-        help="also list the coins, keys and checkpoints never reached",
+        help="also list the coins, keys, abilities and checkpoints never reached",
     )
     parser.add_argument(
         "--traps",
@@ -58,6 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="also list places with no way to the exit or to a death",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON value")
+    common.add_players_flag(parser)
     common.add_seed_flag(parser)
     common.add_rules_flag(parser)
     common.add_map_flags(parser)
@@ -85,6 +85,7 @@ def _prove(arguments: Namespace) -> Proof:
     overrides = common.overrides_of(arguments)
     level = load_with(arguments.map, overrides)
     rules = common.RuleLoader(arguments)(arguments.map)
+    players = common.players_of(arguments, arguments.map)
     on_terminal = sys.stderr.isatty() and not arguments.quiet
     proof = prover.prove(
         level,
@@ -92,6 +93,7 @@ def _prove(arguments: Namespace) -> Proof:
         seconds=arguments.seconds,
         megabytes=arguments.memory,
         seed=arguments.seed,
+        players=players,
         items=arguments.items,
         traps=arguments.traps,
         progress=_show_progress if on_terminal else None,
@@ -99,16 +101,15 @@ def _prove(arguments: Namespace) -> Proof:
     if on_terminal:
         print("\r\033[K", end="", file=sys.stderr, flush=True)
     if arguments.output and proof.verdict == prover.COMPLETABLE:
-        route = Replay(
-            arguments.map,
-            [EVERY_COMBINATION[each] for each in proof.inputs],
-            arguments.seed,
-            overrides,
+        route = with_ticks(
+            Replay(arguments.map, [], arguments.seed, overrides), proof.inputs, players
         )
         save_replay(record(route, level, rules), arguments.output)
     if arguments.picture:
         seconds = max(arguments.seconds - proof.seconds, _LEAST_PICTURE_SECONDS)
-        _draw(proof, World(level, rules, arguments.seed), arguments.picture, seconds)
+        _draw(
+            proof, World(level, rules, arguments.seed, players=players), arguments.picture, seconds
+        )
     return proof
 
 

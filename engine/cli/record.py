@@ -7,9 +7,9 @@ from engine.cli import common
 from engine.level.errors import InputError
 from engine.project.loading import load_with
 from engine.project.outputs import check_output
-from engine.replay.file import Replay, save_replay, trace_of
+from engine.replay.file import Replay, save_replay, trace_of, with_ticks
 from engine.replay.record import record, record_what_works
-from engine.replay.script import parse_script
+from engine.replay.script import parse_script, players_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,9 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--input",
         required=True,
         metavar="SCRIPT",
-        help='ticks, then buttons: "30 right; 12 right jump; 5"',
+        help='ticks, then buttons: "30 right; 12 right jump; 5"; a second player\'s follow a slash',
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    common.add_players_flag(parser)
     common.add_seed_flag(parser)
     common.add_rules_flag(parser)
     common.add_map_flags(parser)
@@ -33,11 +34,14 @@ def run(arguments: Namespace) -> int:
         raise InputError("--input", str(error)) from None
     if not inputs:
         raise InputError("--input", 'it has no ticks; try "30 right; 12 right jump; 5"')
+    if players_in(inputs) > (arguments.players or 2):
+        raise InputError("--input", "it has buttons for a second player, and --players is 1")
     check_output(arguments.output, "replay", arguments.map)
     overrides = common.overrides_of(arguments)
     level = load_with(arguments.map, overrides)
     rules_for = common.RuleLoader(arguments)
-    script = Replay(arguments.map, inputs, arguments.seed, overrides)
+    players = max(common.players_of(arguments, arguments.map), players_in(inputs))
+    script = with_ticks(Replay(arguments.map, [], arguments.seed, overrides), inputs, players)
     rules = rules_for(arguments.map)
     try:
         replay = record(script, level, rules)

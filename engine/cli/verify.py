@@ -8,7 +8,7 @@ from engine.cli import common
 from engine.level.errors import InputError
 from engine.project.outputs import check_output
 from engine.replay.determinism import find_fault
-from engine.replay.file import load_for_update, load_replay
+from engine.replay.file import load_for_update, load_replay, ticks_of
 from engine.replay.record import world_for
 from engine.replay.verify import level_of, verify
 
@@ -64,7 +64,7 @@ def _verify(
     level = level_of(replay, path)
     if arguments.determinism:
         fault = find_fault(
-            lambda: world_for(replay, level, rules_for(replay.map_path)), replay.inputs
+            lambda: world_for(replay, level, rules_for(replay.map_path)), ticks_of(replay)
         )
         if fault:
             common.say(f"{path}: {fault}")

@@ -8,7 +8,7 @@ from engine.cli import common
 from engine.draw.pictures import save_gif
 from engine.level.errors import InputError
 from engine.project.outputs import check_output
-from engine.replay.file import load_replay
+from engine.replay.file import load_replay, ticks_of
 from engine.replay.record import world_for
 from engine.replay.timeline import Timeline
 from engine.replay.verify import level_of
@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
     level = level_of(replay, arguments.replay)
     world = world_for(replay, level, common.RuleLoader(arguments)(replay.map_path))
     if arguments.gif:
-        save_gif(world, replay.inputs, arguments.gif, None if arguments.quiet else _Progress())
+        save_gif(world, ticks_of(replay), arguments.gif, None if arguments.quiet else _Progress())
         return common.FINE
     try:
         window = open_window(f"{arguments.replay.name} - Tilestep")
@@ -62,5 +62,5 @@ def run(arguments: Namespace) -> int:
 
     from engine.window.watch import WatchView
 
-    window.run(WatchView(Timeline(world, bytes(replay.inputs))))
+    window.run(WatchView(Timeline(world, ticks_of(replay))))
     return common.FINE

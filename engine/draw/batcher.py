@@ -10,7 +10,7 @@ from engine.physics.body import NOT_SOLID, Body
 from engine.physics.space import Space
 from engine.physics.units import magnitude
 from engine.sim.controller import Controller
-from engine.sim.controller_state import CLIMBING, DASHING, STUNNED
+from engine.sim.controller_state import CLIMBING, DASHING, HANGING, STUNNED, SWIMMING
 from engine.sim.entity import Entity, owner
 from engine.sim.inside import (
     Inside,
@@ -21,7 +21,20 @@ from engine.sim.inside import (
 )
 from engine.sim.world import World
 
-POSES: Final = ("idle", "run", "jump", "fall", "crouch", "crawl", "climb", "hurt", "dash", "on")
+POSES: Final = (
+    "idle",
+    "run",
+    "jump",
+    "fall",
+    "crouch",
+    "crawl",
+    "climb",
+    "hurt",
+    "dash",
+    "on",
+    "swim",
+    "hang",
+)
 _IDLE: Final = 0
 _RUN: Final = 1
 _JUMP: Final = 2
@@ -32,6 +45,8 @@ _CLIMB: Final = 6
 _HURT: Final = 7
 _DASH: Final = 8
 _ON: Final = 9
+_SWIM: Final = 10
+_HANG: Final = 11
 
 ROW: Final = 4
 """A row is a frame's number, its left and top in the map, and 1 if it is mirrored."""
@@ -79,7 +94,7 @@ class SpriteBatcher:
         self._inside = Inside(world)
         self._by_kind: list[Animations | None] = [None for _ in self._inside.kinds]
         self._by_order: dict[int, Animations] = {}
-        """For the map's own entities, whose looks and sizes may each differ."""
+        """For the players and the map's own entities, whose looks and sizes may each differ."""
         self._rows = vec[i32]()
 
     def gather(
@@ -102,12 +117,12 @@ class SpriteBatcher:
             if body.alive and not body.steered and body.overlaps(left, top, right, bottom):
                 count = self._add(count, body, lag)
         for controller in self._inside.controllers:
-            if controller.body.alive:
+            if controller.body.alive and controller.body.overlaps(left, top, right, bottom):
                 count = self._add(count, controller.body, lag)
         return (self._rows, count)
 
     def _animations_of(self, entity: Entity, body: Body, height: i64) -> Animations:
-        is_placed = map_object_of(entity) is not None
+        is_placed = map_object_of(entity) is not None or body.kept
         known = (
             self._by_order.get(body.order) if is_placed else self._by_kind[kind_of(entity).number]
         )
@@ -172,6 +187,10 @@ def _pose_of_player(body: Body, controller: Controller) -> i64:
         return _CLIMB
     if controller.mode == STUNNED:
         return _HURT
+    if controller.mode == HANGING:
+        return _HANG
+    if controller.mode == SWIMMING and not body.on_ground:
+        return _SWIM
     return _DASH if controller.mode == DASHING else _pose_of(body)
 
 

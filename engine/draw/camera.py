@@ -1,12 +1,15 @@
-"""Follows the player, on whole pixels."""
+"""Follows the players, on whole pixels."""
 
 import math
+from dataclasses import dataclass
+from typing import ClassVar
 
 from engine.draw.batcher import drawn_at
 from engine.level.shapes import Box
 from engine.physics.units import sign
 from engine.sim.entity import Entity
 from engine.sim.inside import (
+    Inside,
     body_of,
 )
 from engine.sim.world import World
@@ -36,15 +39,16 @@ def zoom_for(world: World, width: int, height: int) -> float:
     return 1 / max(round(1 / ideal), 2)
 
 
-class Camera:
+class _Follower:
     """Moves so that neither the player nor the scenery hops back and forth on the screen.
 
     A player who moves 0.8 px a tick does so in steps of 0 and 1. A camera that kept its own pace
     would be now ahead of them and now behind, so this one steps when they do.
     """
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, seat: int) -> None:
         self._world = world
+        self._seat = seat
         self._lead = self._old_lead = 0.0
         self._y = self._last_aim = self._aim()
         self._owed = 0.0
@@ -57,15 +61,20 @@ class Camera:
         self._extra = 0
         """The pixels that it moved besides."""
 
+    @property
+    def _player(self) -> Entity | None:
+        players = self._world.players
+        return players[self._seat] if self._seat < len(players) else None
+
     def _aim(self) -> int:
-        player = self._world.player
+        player = self._player
         if player is None:
             return 0
         return player.y + player.height - 2 * self._world.level.tile_height
 
     def follow(self, view_height: int) -> None:
         """Call this after each tick."""
-        player = self._world.player
+        player = self._player
         self._old_lead, self._share, self._extra = self._lead, 0, 0
         if player is None or not player.alive:
             return
@@ -102,19 +111,82 @@ class Camera:
         shared = _part_of(move, step)
         self._share, self._extra = shared / (step or 1), move - shared
 
+    def middle(self, lag: float, looks_ahead: bool = True) -> tuple[int, int]:
+        """Return the pixel that it would look at, `lag` of a tick behind the latest."""
+        level, player = self._world.level, self._player
+        if player is None:
+            return level.left + level.width // 2, level.top + level.height // 2
+        # The player's own pixel plus a whole offset, so that the sprite does not shimmer.
+        lead = self._lead + (self._old_lead - self._lead) * lag
+        drawn_x, drawn_y = drawn_at(body_of(player), round(256 * lag))
+        x = drawn_x + player.width // 2 + round(lead) * looks_ahead
+        y = self._y + round(int(drawn_y - player.y) * self._share) - round(self._extra * lag)
+        return x, y
+
+
+@dataclass(frozen=True)
+class Pane:
+    """A view of the map as large as the screen, of which one part is shown."""
+
+    DIVIDER: ClassVar = (12, 10, 20, 255)
+
+    view: Box
+    part: Box
+
+    @property
+    def divider(self) -> Box:
+        """The line between this pane and the one before."""
+        left, top, right, bottom = self.part
+        return (left - 1, top, left + 1, bottom) if left else (left, top - 1, right, top + 1)
+
+
+class Camera:
+    """Shows two players in one view while they are near, and splits it as they part.
+
+    Each half goes on from where the one view left it, so nothing jumps.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._followers = [_Follower(world, seat) for seat in range(len(Inside(world).pads))]
+
+    def follow(self, view_height: int) -> None:
+        """Call this after each tick."""
+        for each in self._followers:
+            each.follow(view_height // len(self._followers))
+
     def view(self, width: int, height: int, lag: float = 0) -> Box:
-        """Return the box of the map to show, `lag` of a tick behind the latest."""
-        level, player = self._world.level, self._world.player
-        x, y = level.left + level.width // 2, level.top + level.height // 2
-        if player is not None:
-            # The player's own pixel plus a whole offset, so that the sprite does not shimmer.
-            lead = self._lead + (self._old_lead - self._lead) * lag
-            drawn_x, drawn_y = drawn_at(body_of(player), round(256 * lag))
-            x = drawn_x + player.width // 2 + round(lead)
-            y = self._y + round(int(drawn_y - player.y) * self._share) - round(self._extra * lag)
+        """Return the box of the map to show, or the first if there are two."""
+        return self.panes(width, height, lag)[0].view
+
+    def panes(self, width: int, height: int, lag: float = 0) -> list[Pane]:
+        whole = (0, 0, width, height)
+        if len(self._world.players) < 2:
+            return [Pane(self._around(*self._followers[0].middle(lag), width, height), whole)]
+        middles = [each.middle(lag, looks_ahead=False) for each in self._followers]
+        between = [(one + other) // 2 for one, other in zip(*middles, strict=True)]
+        first, second = sorted(
+            self._around(
+                min(max(between[0], x - width // 4), x + width // 4),
+                min(max(between[1], y - height // 4), y + height // 4),
+                width,
+                height,
+            )
+            for x, y in middles
+        )
+        if first == second:
+            return [Pane(first, whole)]
+        if first[0] != second[0]:
+            parts = (0, 0, width // 2, height), (width // 2, 0, width, height)
+        else:
+            parts = (0, 0, width, height // 2), (0, height // 2, width, height)
+        return [Pane(first, parts[0]), Pane(second, parts[1])]
+
+    def _around(self, x: int, y: int, width: int, height: int) -> Box:
+        level = self._world.level
         left = _within(x - width // 2, width, level.left, level.width)
         top = _within(y - height // 2, height, level.top, level.height)
-        if player is not None and height > level.height:
+        if self._world.player is not None and height > level.height:
             top = level.top + level.height - height  # The top is open, and the bottom is not.
         return left, top, left + width, top + height
 

@@ -24,14 +24,13 @@ class CollisionPainter(Painter):
     def __init__(self, grid: Grid) -> None:
         super().__init__(Layer())
         self._grid = grid
-        self._cells = np.asarray(grid.cells).reshape(grid.rows, grid.columns)
 
     def paint(self, canvas: Image.Image, box: Box, milliseconds: int) -> None:
         grid = self._grid
         left, top, right, bottom = grid.span(*box)
         if left == right:
             return
-        block = self._cells[top:bottom, left:right]
+        block = np.asarray(grid.cells).reshape(grid.rows, grid.columns)[top:bottom, left:right]
         values, index = np.unique(block, return_inverse=True)
         sheet = np.stack([self._picture_of(value) for value in values.tolist()])
         pixels = sheet[index.reshape(block.shape)].swapaxes(1, 2)

@@ -1,7 +1,7 @@
 """Paints any box of one layer. The cost follows the box, not the map."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PIL import Image, ImageColor
@@ -34,21 +34,47 @@ class TilePainter(Painter):
     def __init__(self, layer: Layer, cells: Cells, document: Document, art: Art) -> None:
         super().__init__(layer)
         self._cells = cells
+        self._first_cell = layer.first_cell
+        self._document = document
         self._art = art
         self._size = document.tile_size
         self._order = document.render_order
-        self._animated = {gid for gid in layer.gids if document.tile(gid).frames}
         self.x += layer.first_cell[0] * self._size[0]
         self.y += layer.first_cell[1] * self._size[1]
-        # How far any tile reaches from its cell's top-left corner.
-        extents = {(0, 0, *self._size)}
-        for gid in layer.gids:
+        self._gids: set[int] = set()
+        self._animated: set[int] = set()
+        self._extents = {(0, 0, *self._size)}
+        self._allow_for(layer.gids)
+
+    def _allow_for(self, gids: Iterable[int]) -> None:
+        """Note which of these tiles are animated, and how far any reaches from its cell."""
+        document = self._document
+        for gid in gids:
             tile = document.tile(gid)
+            self._gids.add(gid)
+            if tile.frames:
+                self._animated.add(gid)
             for shown in [tile, *(document.tile(frame) for frame, _ in tile.frames)]:
-                extents.add(extent_of(shown.rect[2:], cell_matrix(document, gid, shown)))
-        lefts, tops, rights, bottoms = zip(*extents, strict=True)
+                self._extents.add(extent_of(shown.rect[2:], cell_matrix(document, gid, shown)))
+        lefts, tops, rights, bottoms = zip(*self._extents, strict=True)
         self._reach = (min(lefts), min(tops), max(rights), max(bottoms))
-        self._regular = len(extents) == 1
+        self._regular = len(self._extents) == 1
+
+    def put(self, column: int, row: int, gid: int) -> Box:
+        """Show another tile in a cell, or none for 0. Return the box that may look different."""
+        if gid and gid not in self._gids:
+            self._allow_for([gid])
+        column, row = column - self._first_cell[0], row - self._first_cell[1]
+        rows, columns = self._cells.shape
+        left, top = max(-column, 0), max(-row, 0)
+        growth = ((top, max(row + 1 - rows, 0)), (left, max(column + 1 - columns, 0)))
+        if self._cells is self.layer.cells or np.any(growth):
+            self._cells = np.pad(self._cells, growth)
+            self._first_cell = (self._first_cell[0] - left, self._first_cell[1] - top)
+            self.x, self.y = self.x - left * self._size[0], self.y - top * self._size[1]
+        column, row = column + left, row + top
+        self._cells[row, column] = gid
+        return moved(self._reach, self.x + column * self._size[0], self.y + row * self._size[1])
 
     def _block(self, box: Box) -> tuple[Cells, int, int]:
         """Return the cells whose tiles may show in the box, and where the first is in it."""

@@ -22,6 +22,7 @@ from engine.prove.prover import Proof
 from engine.replay.file import trace_of
 from engine.replay.record import world_for
 from engine.replay.verify import Outcome
+from engine.sim.inside import step_with
 from engine.sim.rules import Rules
 from engine.sim.world import World
 from engine.tiled.load import source_of
@@ -36,6 +37,7 @@ _GIF_MILLISECONDS = 50
 _MOST_GIF_FRAMES = 2400
 
 _OLD, _NEW, _MARK = (60, 220, 110, 255), (255, 60, 90, 255), (255, 255, 255, 255)
+_SECOND = (254, 174, 52, 255)
 
 
 def save_png(image: Image.Image, path: Path) -> None:
@@ -209,12 +211,13 @@ def proof_picture(proof: Proof, world: World, is_late: Callable[[], bool]) -> Im
     overview.tiles(proof.traps or (), (255, 40, 70, 150))
     overview.tiles([tile for _, _, tile in proof.unreached or ()], _NEW, filled=False)
     overview.tiles([proof.closest] if proof.closest else [], _MARK, filled=False)
-    if player := world.player:
-        places = [(player.x, player.y)]
-        for buttons in proof.inputs:
-            world.step(buttons)
+    paths = {player: [(player.x, player.y)] for player in world.players}
+    for buttons in proof.inputs:
+        step_with(world, buttons)
+        for player, places in paths.items():
             places.append((player.x, player.y))
-        overview.path(places, _OLD)
+    for places, colour in zip(paths.values(), (_OLD, _SECOND), strict=False):
+        overview.path(places, colour)
     return overview.image
 
 
@@ -235,12 +238,12 @@ def save_gif(
     gif = GifWriter(_GIF_MILLISECONDS, max(round(zoom), 1))
 
     def add_frame() -> None:
-        image = scene.picture(scene.camera.view(*size))
+        image = scene.picture_of_panes(*size)
         gif.add(image.reduce(round(1 / zoom)) if zoom < 1 else image)
 
     add_frame()
     for done, buttons in enumerate(inputs, start=1):
-        world.step(buttons)
+        step_with(world, buttons)
         scene.camera.follow(size[1])
         if done % stride == 0 or done == len(inputs):
             add_frame()

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from engine.draw.batcher import ROW, SpriteBatcher
-from engine.draw.camera import Camera
+from engine.draw.camera import Camera, Pane
 from engine.draw.paint import blank, lay
 from engine.draw.scenery import Scenery
 from engine.draw.sprites import SpriteLibrary
@@ -27,10 +27,17 @@ class Scene:
         level = world.level
         self.world = world
         self.sprites: Path | None = sprites_folder(level)
-        self.scenery = Scenery(level, Inside(world).map_objects)
-        self.sprite_library = SpriteLibrary(level, self.scenery.art, self.sprites)
+        self._inside = inside = Inside(world)
+        self._scenery = Scenery(level, inside.map_objects, inside.grid)
+        self.sprite_library = SpriteLibrary(world, self._scenery.art, self.sprites)
         self.camera = Camera(world)
         self._batcher = SpriteBatcher(world, self.sprite_library.animations_of)
+
+    @property
+    def scenery(self) -> Scenery:
+        """With the tiles as they are now."""
+        self._scenery.follow(self._inside.terrain)
+        return self._scenery
 
     @property
     def milliseconds(self) -> int:
@@ -54,4 +61,13 @@ class Scene:
             image = self.sprite_library.images[number]
             lay(canvas, ImageOps.mirror(image) if mirrored else image, x - view[0], y - view[1])
         scenery.paint(canvas, scenery.in_front, view, self.milliseconds, parallax)
+        return canvas
+
+    def picture_of_panes(self, width: int, height: int) -> Image.Image:
+        """Return what the camera shows, split if the players are far apart."""
+        first, *others = self.camera.panes(width, height)
+        canvas = self.picture(first.view)
+        for pane in others:
+            canvas.paste(self.picture(pane.view).crop(pane.part), pane.part[:2])
+            canvas.paste(Pane.DIVIDER, pane.divider)
         return canvas

@@ -15,7 +15,8 @@ from engine.draw.layers import ImagePainter, Painter, ThingPainter, TilePainter
 from engine.draw.paint import blank, blend, lay, moved, squares
 from engine.level.level import Level, MapObject, layout_of
 from engine.level.shapes import Box, Point
-from engine.level.vocabulary import STATIC_NAMES
+from engine.physics.grid import Grid
+from engine.sim.terrain import Edit, Terrain, path_between
 from engine.tiled.attributes import Colour
 from engine.tiled.document import Document, Layer, Thing
 from engine.tiled.load import source_of
@@ -24,7 +25,7 @@ from engine.tiled.spawns import Look
 
 _SKY: Colour = (38, 43, 68, 255)
 _TIE = 1e-6
-_CHUNK = 256
+CHUNK = 256
 _KEPT_CHUNKS = 384
 
 
@@ -37,6 +38,12 @@ class Plane:
     fraction: Point = (0, 0)
     """The part of a pixel by which the layers are offset, to be rounded along with the parallax."""
     painters: list[Painter] = field(default_factory=list)
+    versions: dict[Box, int] = field(default_factory=dict)
+    """How often each square has changed. What is painted of a square is kept under this too."""
+
+    def touch(self, box: Box) -> None:
+        for square in squares(box, CHUNK):
+            self.versions[square] = self.versions.get(square, 0) + 1
 
     def can_take(self, other: "Plane") -> bool:
         moves_alike = (self.parallax, self.fraction) == (other.parallax, other.fraction)
@@ -48,7 +55,8 @@ class Plane:
             painter.paint(canvas, box, milliseconds)
         return canvas
 
-    def animated(self, box: Box) -> list[int]:
+    def animated(self, box: Box, version: int = 0) -> list[int]:
+        """`version` is only there for a cache to tell."""
         return [gid for painter in self.painters for gid in painter.animated(box)]
 
 
@@ -68,7 +76,9 @@ class Scenery:
     static shapes on visible layers are filled in, so that a map with no art can be played.
     """
 
-    def __init__(self, level: Level, spawned: Iterable[MapObject] | None = None) -> None:
+    def __init__(
+        self, level: Level, spawned: Iterable[MapObject] | None = None, grid: Grid | None = None
+    ) -> None:
         source = source_of(level)
         self.behind: list[Plane] = []
         self.in_front: list[Plane] = []
@@ -78,8 +88,12 @@ class Scenery:
         self._resting: dict[Plane, tuple[int, int]] = {}
         self._animated = lru_cache(4 * _KEPT_CHUNKS)(Plane.animated)
         self._chunks: OrderedDict[object, _Chunk | None] = OrderedDict()
+        self.collision = Plane(painters=[CollisionPainter(grid or layout_of(level).grid)])
+        self._tile_planes: dict[int, tuple[Plane, TilePainter]] = {}
+        """By the number of the layer among the tile layers."""
+        self._shown: Edit | None = None
         if source is None:
-            self.behind.append(Plane(painters=[CollisionPainter(layout_of(level).grid)]))
+            self.behind.append(self.collision)
             return
         document = source.document
         self.art = Art(document)
@@ -93,6 +107,8 @@ class Scenery:
         fills = {} if spawned is None else _fills(source)
         entities_layer = _entities_layer(source, things)
         planes = self.behind
+        tile_layers = (each for each in document.layers if each.cells is not None)
+        numbers = {layer: number for number, layer in enumerate(tile_layers)}
         for layer in document.layers:
             painter = self._painter(document, self.art, layer, looks.get(layer, []), fills)
             if painter is not None:
@@ -100,15 +116,34 @@ class Scenery:
                 if not planes or not planes[-1].can_take(plane):
                     planes.append(plane)
                 planes[-1].painters.append(painter)
+                if isinstance(painter, TilePainter):
+                    self._tile_planes[numbers[layer]] = (planes[-1], painter)
             if layer is entities_layer:
                 planes = self.in_front
+
+    def follow(self, terrain: Terrain) -> None:
+        """Catch up with a world's changed tiles, whether it has gone on or been rewound."""
+        if terrain.latest is self._shown:
+            return
+        back, ahead = path_between(self._shown, terrain.latest)
+        self._shown = terrain.latest
+        grid = terrain.grid
+        cell = (0, 0, int(grid.cell_width), int(grid.cell_height))
+        for column, row in {(c.column, c.row) for edit in back + ahead for c in edit.cells}:
+            self.collision.touch(
+                moved(cell, grid.left + column * cell[2], grid.top + row * cell[3])
+            )
+        for place in {edit.place for edit in back + ahead if edit.place[0] in self._tile_planes}:
+            plane, painter = self._tile_planes[place[0]]
+            pattern = terrain.pattern_at(place)
+            plane.touch(painter.put(place[1], place[2], pattern.gid if pattern else 0))
 
     def _painter(
         self, document: Document, art: Art, layer: Layer, looks: list[Look], fills: dict[Thing, str]
     ) -> Painter | None:
         if not layer.visible or not layer.opacity:
             return None
-        if layer.cells is not None and layer.gids:
+        if layer.cells is not None:
             cells = layer.cells.copy() if looks else layer.cells
             for look in looks:
                 cells[look.cell] = 0
@@ -155,7 +190,7 @@ class Scenery:
             if not parallax or plane.blend != "normal":
                 blend(canvas, plane.paint(view, milliseconds), plane.blend)
                 continue
-            for square in squares(view, _CHUNK):
+            for square in squares(view, CHUNK):
                 chunk = self._chunk(plane, square, milliseconds)
                 if chunk and chunk.opaque:
                     canvas.paste(chunk.image, (chunk.x - view[0], chunk.y - view[1]))
@@ -163,8 +198,14 @@ class Scenery:
                     lay(canvas, chunk.image, chunk.x - view[0], chunk.y - view[1])
 
     def _chunk(self, plane: Plane, box: Box, milliseconds: int) -> _Chunk | None:
-        gids = self._animated(plane, box)
-        key = (plane, box, *(self.art.frame(gid, milliseconds) for gid in gids if self.art))
+        version = plane.versions.get(box, 0)
+        gids = self._animated(plane, box, version)
+        key = (
+            plane,
+            box,
+            version,
+            *(self.art.frame(gid, milliseconds) for gid in gids if self.art),
+        )
         if key not in self._chunks:
             image = plane.paint(box, milliseconds)
             self._chunks[key] = None
@@ -190,11 +231,7 @@ def _fills(source: Source) -> dict[Thing, str]:
     return {
         item.thing: item.role
         for item in source.items
-        if item.thing
-        and not item.tile
-        and item.has_area
-        and item.role in STATIC_NAMES
-        and not item.guessed
+        if item.thing and not item.tile and item.has_area and item.is_static and not item.guessed
     }
 
 
@@ -203,7 +240,7 @@ def _entities_layer(source: Source, spawned: list[MapObject]) -> Layer | None:
     names = [each.layer for each in spawned if each.is_a("player")] or [
         each.layer for each in spawned
     ]
-    ground = [item.layer for item in source.items if item.role in STATIC_NAMES and item.guessed]
+    ground = [item.layer for item in source.items if item.is_static and item.guessed]
     # In another engine's map the spawn is often just a marker, on whichever layer was handy.
     layers = [each for each in source.document.layers if each.name in names[:1] or each in ground]
     return layers[-1] if layers and any(names) else None

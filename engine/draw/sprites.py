@@ -24,6 +24,7 @@ from engine.sim.inside import (
     kind_of,
     map_object_of,
 )
+from engine.sim.world import World
 from engine.tiled.attributes import Colour, colour
 from engine.tiled.document import Picture
 from engine.tiled.load import source_of
@@ -33,10 +34,18 @@ from engine.tiled.spawns import Look
 _ART_TILE = 16
 _ART_PLAYER = 30
 _LARGEST = 2048
-_FRAME_TICKS = {"run": 5, "crawl": 8, "climb": 8}
+_FRAME_TICKS = {"run": 5, "crawl": 8, "climb": 8, "swim": 10}
 _USUAL_FRAME_TICKS = 9
-_STAND_INS = {"crawl": "crouch", "fall": "jump", "dash": "run", "hurt": "jump"}
-_UNTURNED = ("exit", "checkpoint", "switch", "key", "coin", "spring")
+_STAND_INS = {
+    "crawl": "crouch",
+    "fall": "jump",
+    "dash": "run",
+    "hurt": "jump",
+    "swim": "jump",
+    "hang": "jump",
+}
+_UNTURNED = ("exit", "checkpoint", "switch", "key", "coin", "spring", "ability")
+_SECOND_TINT = (255, 190, 130, 255)
 _STRIP = re.compile(r"(.+?)(?:@([1-9]\d{0,2}))?\.png", re.IGNORECASE)
 _KEY_COLOURS = {"gold": "#feae34", "red": "#e43b44", "blue": "#0099db", "green": "#63c74d"}
 
@@ -44,8 +53,9 @@ _KEY_COLOURS = {"gold": "#feae34", "red": "#e43b44", "blue": "#0099db", "green":
 class SpriteLibrary:
     """Sprites are `name.png`, or `name_pose@N.png` for a row of N frames. A game's own win."""
 
-    def __init__(self, level: Level, art: Art | None, folder: Path | None) -> None:
-        self._level = level
+    def __init__(self, world: World, art: Art | None, folder: Path | None) -> None:
+        self._world = world
+        self._level = world.level
         self._art = art
         self._folders = [_sprites_in(each) for each in (folder, SPRITES)]
         self._animations: dict[object, Animations] = {}
@@ -60,15 +70,21 @@ class SpriteLibrary:
         size = (entity.width, entity.height if controller is None else controller.stand_height)
         tint = _tint_of(entity.initial_state["color"]) if "color" in entity.initial_state else None
         name = str(named or kind_of(entity).sprite)
+        is_second = entity in self._world.players[1:]
         key = (
-            (look.gid, look.matrix, look.layer, size)
+            (look.gid, look.matrix, look.layer, size, is_second)
             if look
-            else (name, size, tint, kind_of(entity))
+            else (name, size, tint, kind_of(entity), is_second)
         )
         if key not in self._animations:
+            first = len(self.images)
+            if is_second and not look and self._strips_of(f"{name}2") is self._strips_of(name):
+                name, is_second = f"{name}2", False
             made = (
                 self._from_tile(look, entity) if look else self._by_name(name, entity, size, tint)
             )
+            if is_second:
+                self.images[first:] = [tinted(each, _SECOND_TINT) for each in self.images[first:]]
             made.width, made.height = size
             self._animations[key] = made
         return self._animations[key]
@@ -103,11 +119,16 @@ class SpriteLibrary:
             [frames] * len(POSES), body_of(entity).weighted and not body_of(entity).structural
         )
 
+    def _strips_of(self, name: str) -> dict[str, tuple[Path, int]] | None:
+        """Return the first folder that has any pose of a sprite."""
+        names = {plain_name(name + pose) for pose in (*POSES, "")}
+        return next((each for each in self._folders if each.keys() & names), None)
+
     def _by_name(
         self, name: str, entity: Entity, size: tuple[int, int], tint: Colour | None
     ) -> Animations:
         names = {pose: plain_name(name + pose) for pose in (*POSES, "")}
-        strips = next((each for each in self._folders if each.keys() & names.values()), None)
+        strips = self._strips_of(name)
         if strips is None:
             box = _plain_box(entity.kind, size)
             return Animations([[self._frame(box, 0, -size[1], 1)]] * len(POSES), False)

@@ -2,7 +2,7 @@
 
 from engine import Rules
 
-from . import enemies, items, player, shots, solids
+from . import abilities, enemies, items, player, shots, solids
 
 
 def platformer_rules() -> Rules:
@@ -13,4 +13,5 @@ def platformer_rules() -> Rules:
     enemies.register(rules)
     solids.register(rules)
     items.register(rules)
+    abilities.register(rules)
     return rules

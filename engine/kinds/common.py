@@ -40,8 +40,40 @@ def direction_of(world: World, entity: Entity) -> int:
         return -1
     if direction == "right":
         return 1
-    player = world.player
+    player = nearest_player(world, entity)
     return entity.facing if player is None else towards(entity, player)
+
+
+def nearest_player(world: World, entity: Entity) -> Entity | None:
+    """Return the nearest living player, or if none lives, the first."""
+    players = world.players
+    nearest = world.player
+    for other in players[1:]:
+        if nearest is not None and other.alive:
+            is_nearer = gap_between(entity, other) < gap_between(entity, nearest)
+            nearest = other if is_nearer or not nearest.alive else nearest
+    return nearest
+
+
+def gap_between(one: Entity, other: Entity) -> int:
+    """Return the space between two boxes on the axis where it is widest; negative in overlap."""
+    return max(
+        max(one.x - other.x - other.width, other.x - one.x - one.width),
+        max(one.y - other.y - other.height, other.y - one.y - one.height),
+    )
+
+
+def break_tiles(world: World, entity: Entity, side: str) -> None:
+    """Remove the breakable tiles that are against one side of an entity."""
+    x, y, width, height = entity.x, entity.y, entity.width, entity.height
+    if side in ("left", "right"):
+        x, width = x - 1 if side == "left" else x + width, 1
+    else:
+        y, height = y - 1 if side == "top" else y + height, 1
+    for left, top, tile in world.tiles_in(x, y, width, height, "breakable"):
+        world.set_tile(left, top, None, tile.layer)
+        level = world.level
+        world.emit("tile_broken", x=left + level.tile_width // 2, y=top + level.tile_height)
 
 
 def announce(world: World, event: str, entity: Entity, **data: Any) -> None:

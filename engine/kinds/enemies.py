@@ -4,7 +4,18 @@ from typing import Final
 
 from engine import Entity, Hit, Rules, World, hurt, properties_of
 
-from .common import announce, be_defeated, direction_of, rounded, speed_of, ticks_in, towards, wound
+from .common import (
+    announce,
+    be_defeated,
+    direction_of,
+    gap_between,
+    nearest_player,
+    rounded,
+    speed_of,
+    ticks_in,
+    towards,
+    wound,
+)
 from .route import Route, route_along_path, route_to_and_fro
 from .shots import fire
 
@@ -94,18 +105,10 @@ def aim_and_fire(world: World, turret: Entity) -> None:
     gun: Gun = turret.config
     if world.tick % gun.interval != gun.interval // 2:
         return
-    player = world.player
+    player = nearest_player(world, turret)
     if player is None or (player.alive and gap_between(turret, player) <= gun.reach):
         turret.facing = direction_of(world, turret)
         fire(world, "turret_shot", turret, turret.y + turret.height // 2, gun.speed)
-
-
-def gap_between(one: Entity, other: Entity) -> int:
-    """Return the space between two boxes on the axis where it is widest; negative in overlap."""
-    return max(
-        max(one.x - other.x - other.width, other.x - one.x - one.width),
-        max(one.y - other.y - other.height, other.y - one.y - one.height),
-    )
 
 
 def meet_enemy(world: World, hit: Hit) -> None:

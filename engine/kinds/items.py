@@ -90,7 +90,7 @@ def release_target(world: World, switch: Entity) -> list[Entity]:
     """Start a switch's target if it is waiting, and otherwise remove it. Return what went."""
     removed = []
     for target in world.opened_by(switch, "target"):
-        if target is world.player:
+        if target in world.players:
             continue
         if can_wait(target):
             target.state["waiting"] = False

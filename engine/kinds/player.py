@@ -4,7 +4,7 @@ from typing import Final
 
 from engine import Button, Entity, Rules, World
 
-from .common import announce, ticks_in
+from .common import announce, break_tiles, ticks_in
 from .items import release_target
 from .shots import fire
 
@@ -15,6 +15,8 @@ INVULNERABLE_TICKS: Final = 60
 RESPAWN_TICKS: Final = 30
 PATIENCE: Final = 120
 """Ticks to wait for room at a checkpoint before trying the start, and again before giving up."""
+RESPAWN_TICK: Final = ("_respawn_tick", "_second_respawn_tick")
+"""The state that says when each player is due back. It is 0 or absent while they are not."""
 RESET_GROUPS: Final = ("enemy", "crate", "moving_platform", "crumbling_platform")
 
 
@@ -29,7 +31,7 @@ def register(rules: Rules) -> None:
         from_map="health",
     )
     rules.on_press("player", Button.ACTION)(talk_or_shoot)
-    rules.on_blocked("player")(land)
+    rules.on_blocked("player")(land_or_bump)
     rules.on_hurt("player")(flinch)
     rules.on_death("player")(die)
     rules.each_tick()(come_back)
@@ -47,14 +49,18 @@ def talk_or_shoot(world: World, player: Entity) -> None:
         if other.kind == "npc" and "text" in other.state:
             announce(world, "dialogue", other, text=other.state["text"], name=other.name)
             return
+    if not player.tuning["shoot"]:
+        return
     # From the hip, so that it hits what is a tile tall, standing or crouched.
     hip = player.y + player.height - 3 * player.crouch_height // 4
     fire(world, "shot", player, hip, SHOT_SPEED * tile)
 
 
-def land(world: World, player: Entity, side: str) -> None:
+def land_or_bump(world: World, player: Entity, side: str) -> None:
     if side == "bottom" and player.vy > player.jump_speed / 2:
         announce(world, "land", player)
+    elif side == "top":
+        break_tiles(world, player, side)
 
 
 def flinch(world: World, player: Entity, amount: object) -> bool:
@@ -70,7 +76,7 @@ def flinch(world: World, player: Entity, amount: object) -> bool:
 
 def die(world: World, player: Entity, cause: str) -> None:
     announce(world, "died", player, cause=cause)
-    if player is not world.player:
+    if player not in world.players:
         return
     state = world.state
     if state["lives"] > 0:
@@ -78,37 +84,38 @@ def die(world: World, player: Entity, cause: str) -> None:
         if state["lives"] == 0:
             world.emit("game_over")
             return
-    state["_respawn_tick"] = world.tick + RESPAWN_TICKS
+    state[RESPAWN_TICK[world.players.index(player)]] = world.tick + RESPAWN_TICKS
 
 
 def come_back(world: World) -> None:
-    player = world.player
-    if player is None or player.alive or not is_coming_back(world) or player.move is None:
-        return
-    late = world.tick - int(world.state["_respawn_tick"])
+    if is_coming_back(world):
+        for player, due in zip(world.players, RESPAWN_TICK, strict=False):
+            if not player.alive and player.move is not None and world.state.get(due):
+                respawn(world, player, due)
+
+
+def respawn(world: World, player: Entity, due: str) -> None:
+    late = world.tick - int(world.state[due])
     if late < 0:
         return
-    if late == 0 and option(world, player, "reset_on_death"):
+    # A reset would pull the ground from under a player who is still going.
+    if late == 0 and player.tuning["reset_on_death"] and not any(p.alive for p in world.players):
         reset_level(world)
     checkpoint = world.state["checkpoint"]
     place = checkpoint if isinstance(checkpoint, Entity) and late < PATIENCE else None
     if world.revive(player, place):
-        world.state["_respawn_tick"] = 0
-        player.state["health"] = player.initial_state["health"]
-        player.invulnerable = ticks_in(option(world, player, "respawn_shield"))
+        world.state[due] = 0
+        player.state["health"] = player.tuning["health"]
+        player.invulnerable = ticks_in(player.tuning["respawn_shield"])
         announce(world, "respawned", player)
     elif late >= 2 * PATIENCE:
-        world.state["_respawn_tick"] = 0
+        world.state[due] = 0
         world.emit("game_over")
 
 
-def option(world: World, player: Entity, name: str) -> float:
-    """Return a property of the map, unless the game has taken that name for state of its own."""
-    return 0 if name in world.state else player.tuning[name]
-
-
 def is_coming_back(world: World) -> bool:
-    return bool(world.state.get("_respawn_tick"))
+    state = world.state
+    return bool(state.get(RESPAWN_TICK[0])) or bool(state.get(RESPAWN_TICK[1]))
 
 
 def reset_level(world: World) -> None:

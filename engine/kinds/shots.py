@@ -4,7 +4,7 @@ from typing import Final
 
 from engine import Entity, Hit, Rules, World, hurt
 
-from .common import TOP_SPEED, announce, wound
+from .common import TOP_SPEED, announce, break_tiles, wound
 
 SHOT_TICKS: Final = 75
 """How long a shot of the player's lasts."""
@@ -16,6 +16,7 @@ def register(rules: Rules) -> None:
     rules.kind("turret_shot", tiles=size, group="shot", hits="player", gravity=0)
     rules.declare("shot", role="projectile", timers="_ticks")
     rules.each_tick("shot")(fade)
+    rules.on_blocked("shot")(break_tiles)
     for kind in ("shot", "turret_shot"):
         rules.on_blocked(kind)(burst)
         rules.on_leave(kind)(vanish)
@@ -56,7 +57,7 @@ def strike(world: World, hit: Hit) -> None:
     burst(world, hit.source, hit.side)
     if target.move is not None and hit.side in ("left", "right"):
         target.facing = -1 if hit.side == "left" else 1
-    if target is world.player:
+    if target in world.players:
         hurt(world, target, 1)
     else:
         wound(world, target)

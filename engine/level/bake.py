@@ -35,7 +35,7 @@ class Baker:
         self._origin = origin
         self._width, self._height = cell
         self._ids = np.zeros((rows, columns), dtype=np.int32)
-        self._contents = Contents(*cell)
+        self.contents = Contents(*cell)
         self._traced = 0
         self._box_cells = 0
         self._box_masks: dict[Box, int] = {}
@@ -53,9 +53,10 @@ class Baker:
         cuts: dict[tuple[Material, tuple[Shape, ...]], list[tuple[int, int, Piece]]] = {}
         for tile, its_parts in parts.items():
             for material, shapes in its_parts:
+                self.contents.materials.add(material)
                 key = (material, tuple(shapes))
                 if key not in cuts:
-                    cuts[key] = self._cut_tile(material, shapes)
+                    cuts[key] = self.cut_tile(material, shapes)
                 for across, down, piece in cuts[key]:
                     by_offset.setdefault((across, down), {}).setdefault(tile, []).append(piece)
         for (across, down), pieces in by_offset.items():
@@ -78,15 +79,20 @@ class Baker:
             band = self._ids[row, first : first + len(pieces)]
             for at, piece in enumerate(pieces):
                 if piece is not None:
-                    band[at] = self._contents.joined(int(band[at]), (piece,))
+                    band[at] = self.contents.joined(int(band[at]), (piece,))
 
-    def finish(self) -> Grid:
+    def content_ids(self) -> NDArray[np.int32]:
+        """Return what each cell holds so far, as an id of `contents`."""
         # Full cells go first, as they absorb the edges that would each make a new shape.
         for piece in sorted(self._blocks, key=lambda piece: piece[1] != Contents.FULL_MASK):
             self._lay_blocks(piece, self._blocks.pop(piece))
-        if self._contents.has(LADDER):
+        return self._ids
+
+    def finish(self) -> Grid:
+        self.content_ids()
+        if self.contents.has(LADDER):
             self._top_off_ladders()
-        table, patches, surfaces, zones = self._contents.finish()
+        table, patches, surfaces, zones = self.contents.finish()
         cells = array("i")
         for start in range(0, self._ids.size, _BAND_CELLS):
             cells.frombytes(table[self._ids.ravel()[start : start + _BAND_CELLS]].tobytes())
@@ -109,7 +115,7 @@ class Baker:
         if box not in self._box_masks:
             pixels = np.zeros((self._height, self._width), dtype=np.bool_)
             pixels[box[1] : box[3], box[0] : box[2]] = True
-            self._box_masks[box] = self._contents.mask_id(pixels)
+            self._box_masks[box] = self.contents.mask_id(pixels)
         return self._box_masks[box]
 
     def _lay_blocks(self, piece: Piece, blocks: list[Box]) -> None:
@@ -139,12 +145,11 @@ class Baker:
 
     def _joined(self, ids: NDArray[np.int32], piece: Piece) -> NDArray[np.int32]:
         old = _distinct(ids.ravel())
-        new = [self._contents.joined(each, (piece,)) for each in old.tolist()]
+        new = [self.contents.joined(each, (piece,)) for each in old.tolist()]
         return np.array(new, dtype=np.int32)[np.searchsorted(old, ids)]
 
-    def _cut_tile(
-        self, material: Material, shapes: Sequence[Shape]
-    ) -> list[tuple[int, int, Piece]]:
+    def cut_tile(self, material: Material, shapes: Sequence[Shape]) -> list[tuple[int, int, Piece]]:
+        """Return a tile's pieces, each with its column and row from the tile's own cell."""
         left, top, right, bottom = self._cells_under(shapes)
         if (right - left) * (bottom - top) > MAX_TILE_SPREAD:
             raise TooDetailedError(f"one tile's shapes cover more than {MAX_TILE_SPREAD:,} cells")
@@ -200,7 +205,7 @@ class Baker:
         full = self._width * self._height
         masks: list[int] = np.where(counts == full, Contents.FULL_MASK, 0).tolist()
         for at in np.flatnonzero((counts > 0) & (counts < full)).tolist():
-            masks[at] = self._contents.mask_id(cells[:, at])
+            masks[at] = self.contents.mask_id(cells[:, at])
         return masks
 
     def _lay(
@@ -222,26 +227,24 @@ class Baker:
             pairs = ids[used].astype(np.int64) << 32 | band[used]
             distinct = _distinct(pairs)
             joined = [
-                self._contents.joined(pair >> 32, tuple(pieces_of(pair & 0xFFFFFFFF) or ()))
+                self.contents.joined(pair >> 32, tuple(pieces_of(pair & 0xFFFFFFFF) or ()))
                 for pair in distinct.tolist()
             ]
             ids[used] = np.array(joined, dtype=np.int32)[np.searchsorted(distinct, pairs)]
 
     def _top_off_ladders(self) -> None:
         """Make a one-way of each ladder pixel that has none above it."""
-        contents = self._contents
+        contents = self.contents
         ladders = contents.masks_of(LADDER)[self._ids]
         rows, columns = np.nonzero(ladders)
         above = np.where(rows > 0, ladders[rows - 1, columns], 0)
         pairs, keys = np.unique(
             above.astype(np.int64) << 32 | ladders[rows, columns], return_inverse=True
         )
-        tops: dict[int, list[Piece]] = {}
-        for key, pair in enumerate(pairs.tolist(), start=1):
-            pixels = contents.pixels(pair & 0xFFFFFFFF)
-            covered = np.vstack([contents.pixels(pair >> 32)[-1:], pixels[:-1]])
-            if (top := pixels & ~covered).any():
-                tops[key] = [(Material(ONE_WAY), contents.mask_id(top))]
+        tops = {
+            key: contents.ladder_top(pair & 0xFFFFFFFF, pair >> 32)
+            for key, pair in enumerate(pairs.tolist(), start=1)
+        }
         ladders[rows, columns] = keys + 1
         self._lay(ladders, 0, 0, tops.get)
 

@@ -1,6 +1,8 @@
 """Interns what cells hold while a grid is baked, so that equal cells share one entry."""
 
 from array import array
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +38,9 @@ class Contents:
         self._content_ids: dict[tuple[Piece, ...], int] = {(): 0}
         self._pieces = 0
         self._joins: dict[tuple[int, tuple[Piece, ...]], int] = {}
+        self._sums: dict[int, Mask] = {}
+        self.materials: set[Material] = set()
+        """Those that need an effect in the grid's tables, even if no cell holds them yet."""
         self.mask_id(np.zeros((height, width), dtype=np.bool_))
         self.mask_id(np.ones((height, width), dtype=np.bool_))
 
@@ -49,9 +54,6 @@ class Contents:
             self._mask_ids[key] = len(self._masks)
             self._masks.append(pixels.copy())
         return self._mask_ids[key]
-
-    def pixels(self, mask: int) -> Pixels:
-        return self._masks[mask]
 
     def joined(self, content: int, pieces: tuple[Piece, ...]) -> int:
         """Return the id of a content with these pieces added."""
@@ -79,40 +81,51 @@ class Contents:
     def has(self, flag: int) -> bool:
         return any(material.flag == flag for pieces in self._contents for material, _ in pieces)
 
+    def mask_of(self, content: int, flag: int) -> int:
+        """Return a content's mask of a material that has no effect."""
+        return dict(self._contents[content]).get(Material(flag), 0)
+
     def masks_of(self, flag: int) -> NDArray[np.uint32]:
-        """Return each content's mask of a material that has no effect."""
-        masks = [dict(pieces).get(Material(flag), 0) for pieces in self._contents]
+        masks = [self.mask_of(content, flag) for content in range(len(self._contents))]
         return np.array(masks, dtype=np.uint32)
+
+    def ladder_top(self, ladder: int, above: int) -> tuple[Piece, ...]:
+        """Return a one-way of each pixel of a cell's ladder that has none above it."""
+        pixels = self._masks[ladder]
+        top = pixels & ~np.vstack([self._masks[above][-1:], pixels[:-1]])
+        return ((Material(cell.ONE_WAY), self.mask_id(top)),) if top.any() else ()
 
     def finish(self) -> tuple[NDArray[np.int32], list[list[Patch]], list[Surface], list[Zone]]:
         """Return each content's cell value and patches, and the effects that those index."""
-        used = {piece for pieces in self._contents for piece in pieces}
-        masks = {mask: self._summed(mask) for mask in {mask for _, mask in used}}
+        used = self.materials | {each for pieces in self._contents for each, _ in pieces}
         # Sorted by value, so that which effect wins does not depend on where it was drawn.
-        surfaces = sorted(
-            {each.effect for each, _ in used if each.effect and each.flag != cell.ZONE}
-        )
-        zones = sorted({each.effect for each, _ in used if each.flag == cell.ZONE})
+        surfaces = sorted({each.effect for each in used if each.effect and each.flag != cell.ZONE})
+        zones = sorted({each.effect for each in used if each.flag == cell.ZONE})
         index = {effect: at for table in (surfaces, zones) for at, effect in enumerate(table)}
-        patches = [
-            [Patch(each.flag, masks[mask], index.get(each.effect, -1)) for each, mask in pieces]
-            for pieces in self._contents
-        ]
-        values = [
-            at << cell.FLAG_BITS | self._flags(each) for at, each in enumerate(self._contents)
-        ]
+        ids = range(len(self._contents))
         return (
-            np.array(values, dtype=np.int32),
-            patches,
+            np.array([at << cell.FLAG_BITS | self.flags(at) for at in ids], dtype=np.int32),
+            [self.patches(at, index) for at in ids],
             [Surface(*effect) for effect in surfaces],
             [Zone(*effect) for effect in zones],
         )
 
-    def _summed(self, mask: int) -> Mask:
-        sums = np.pad(self._masks[mask], ((1, 0), (1, 0))).cumsum(0, np.int32).cumsum(1, np.int32)
-        return Mask(self._width, array("i", sums.tobytes()))
+    def patches(self, content: int, index: Mapping[Any, int]) -> list[Patch]:
+        """`index` gives each effect's place in its table."""
+        return [
+            Patch(each.flag, self._summed(mask), index.get(each.effect, -1))
+            for each, mask in self._contents[content]
+        ]
 
-    def _flags(self, pieces: tuple[Piece, ...]) -> int:
+    def _summed(self, mask: int) -> Mask:
+        if mask not in self._sums:
+            padded = np.pad(self._masks[mask], ((1, 0), (1, 0)))
+            sums = padded.cumsum(0, np.int32).cumsum(1, np.int32)
+            self._sums[mask] = Mask(self._width, array("i", sums.tobytes()))
+        return self._sums[mask]
+
+    def flags(self, content: int) -> int:
+        pieces = self._contents[content]
         flags = 0
         floor = np.zeros(self._width, dtype=np.bool_)
         for material, mask in pieces:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from types import MappingProxyType
 
 from engine.level.errors import LevelError, plain_name
+from engine.level.rebake import Rebaker
 from engine.level.shapes import Shape
+from engine.level.tiles import TileMap
 from engine.level.tuning import feel_of, player_scale
-from engine.physics.cell import SOLID
+from engine.level.vocabulary import GIVING_WAY, STATIC_NAMES
 from engine.physics.feel import Feel
 from engine.physics.grid import Grid
 from engine.physics.units import MAX_COORDINATE, nearest
@@ -60,10 +62,17 @@ class Layout:
     objects: tuple[MapObject, ...]
     properties: Mapping[str, object]
     feel: Feel
+    tiles: TileMap
     source: object = None
     """What it was read from, for those who draw it or check it."""
     tiles_of: Callable[[Set[str]], list[MapObject]] | None = None
     """Finds the tiles of a game's own classes, which are not among `objects`."""
+    giving_way: Callable[[frozenset[str]], "Level | None"] | None = None
+    """Returns the level again, if it has static classes that give way to kinds of these names."""
+
+    @cached_property
+    def rebaker(self) -> Rebaker:
+        return Rebaker(self.grid, self.tiles)
 
     @cached_property
     def _by_id(self) -> dict[int, MapObject]:
@@ -135,8 +144,7 @@ class Level:
         """Is this pixel solid? One-ways, doors, platforms and what is off the map are not."""
         if not (abs(x) < MAX_COORDINATE and abs(y) < MAX_COORDINATE):
             return False
-        x, y = nearest(x), nearest(y)
-        return self._grid.covers(SOLID, x, y, x + 1, y + 1)
+        return self._grid.is_solid(nearest(x), nearest(y))
 
     def __repr__(self) -> str:
         return f"<Level {self.path.name} {self._grid.columns} x {self._grid.rows}>"
@@ -145,10 +153,12 @@ class Level:
 def make_level(
     path: Path,
     grid: Grid,
+    tiles: TileMap,
     objects: Sequence[MapObject],
     properties: Mapping[str, object],
     source: object = None,
     tiles_of: Callable[[Set[str]], list[MapObject]] | None = None,
+    giving_way: Callable[[frozenset[str]], Level | None] | None = None,
     least_scale: float = 0,
 ) -> Level:
     """Raise LevelError if the map's tuning cannot be used."""
@@ -159,7 +169,19 @@ def make_level(
     except ValueError as error:
         raise LevelError(path, str(error), "the map's properties") from None
     frozen = MappingProxyType(dict(properties))
-    return Level(Layout(path, grid, tuple(objects), frozen, feel, source, tiles_of))
+    layout = Layout(path, grid, tuple(objects), frozen, feel, tiles, source, tiles_of, giving_way)
+    return Level(layout)
+
+
+def when_giving_way(
+    roles: Set[str], build: Callable[[frozenset[str]], Level]
+) -> Callable[[frozenset[str]], Level | None] | None:
+    """Return a Layout's `giving_way`. `build` makes the level with some classes not static."""
+    present = GIVING_WAY & STATIC_NAMES.keys() & roles
+    if not present:
+        return None
+    cached = cache(build)
+    return lambda kinds: cached(kinds & present) if kinds & present else None
 
 
 def layout_of(level: Level) -> Layout:

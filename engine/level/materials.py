@@ -12,6 +12,7 @@ from engine.physics.units import MAX_SPEED, ONE, nearest
 
 _FLAGS = {
     "solid": cell.SOLID,
+    "breakable": cell.SOLID,
     "oneway": cell.ONE_WAY,
     "ladder": cell.LADDER,
     "hazard": cell.HAZARD,
@@ -33,7 +34,7 @@ def speed_of(tiles_per_second: float, tile_size: int) -> int:
 
 def zone_properties(zone: cell.Zone, tile: tuple[int, int]) -> Mapping[str, float]:
     """Return a zone in the map's own units."""
-    speed, jump, gravity, wind_x, wind_y, heal = (each / ONE for each in zone.values())
+    speed, jump, gravity, wind_x, wind_y, heal, swim = (each / ONE for each in zone.values())
     values = {
         "speed_scale": speed,
         "jump_scale": jump * jump,
@@ -42,6 +43,7 @@ def zone_properties(zone: cell.Zone, tile: tuple[int, int]) -> Mapping[str, floa
         "wind_y": wind_y / tile[1],
         "heal": max(0.0, heal),
         "harm": max(0.0, -heal),
+        "swim": swim > 0,
     }
     return MappingProxyType(values)
 
@@ -70,6 +72,7 @@ def material_of(
             speed_of(values["wind_x"], tile[0]),
             speed_of(values["wind_y"], tile[1]),
             nearest((values["heal"] - values["harm"]) * ONE),
+            int(values["swim"]),
         )
         return Material(flag, zone)
     if flag & cell.GROUND:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine.level.errors import did_you_mean, plain_name
+
+_BLANKS = {"float": 0.0, "int": 0, "bool": False}
 
 
 @dataclass(frozen=True)
@@ -25,11 +27,16 @@ class Property:
     gives_way: bool = False
     """An older map may use its name for something else, so a value of another type is ignored."""
 
+    @property
+    def sample(self) -> object:
+        """Its default, or if it has none, a number or a switch of its type."""
+        return _BLANKS.get(self.type) if self.default is None else self.default
+
     def as_used(self, value: Any) -> object:
         """Return a value as the game takes it: a number within its limits, or a plain name."""
         if self.is_name:
             return str(value).strip().casefold() or self.default
-        return value if self.limits is None else self.within_limits(value)
+        return value if self.limits is None or value is None else self.within_limits(value)
 
     def within_limits(self, value: float) -> float:
         return value if self.limits is None else min(max(value, self.limits[0]), self.limits[1])
@@ -41,6 +48,8 @@ class MapClass:
     color: str
     meaning: str
     properties: tuple[Property, ...] = field(default=())
+    gives_way: bool = False
+    """An older game may have a kind of this name, and then the class means that kind alone."""
 
     def defaults(self) -> dict[str, object]:
         return {each.name: each.default for each in self.properties}
@@ -54,6 +63,10 @@ def _number(
 
 def _count(name: str, default: int, unit: str, meaning: str, low: int, high: int) -> Property:
     return Property(name, "int", default, unit, meaning, (low, high))
+
+
+def _new_switch(name: str, default: bool, meaning: str) -> Property:
+    return Property(name, "bool", default, "", meaning, gives_way=True)
 
 
 def _speed(default: float, meaning: str) -> Property:
@@ -86,6 +99,13 @@ def _health(default: int) -> Property:
 
 STATIC_CLASSES = (
     MapClass("solid", "#5a6988", "Blocks every body.", _SURFACE),
+    MapClass(
+        "breakable",
+        "#d77643",
+        "A solid tile that the player's shot, or their head from below, removes.",
+        _SURFACE,
+        gives_way=True,
+    ),
     MapClass("one_way", "#b86f50", "Holds a body up, and lets it through from below.", _SURFACE),
     MapClass("ladder", "#e4a672", "Climbed with Up and Down. Its top is a one-way."),
     MapClass("hazard", "#e43b44", "Kills the player, and any other `fragile` kind."),
@@ -101,12 +121,44 @@ STATIC_CLASSES = (
             _number("wind_y", 0, "tiles/s", "Negative lifts; positive hastens a fall.", -400, 400),
             _number("heal", 0, "health/s", "Restores the player's health.", 0, 1000),
             _number("harm", 0, "health/s", "Drains the player's health.", 0, 1000),
+            _new_switch("swim", False, "The player swims in it, once it is up to their chest."),
         ),
     ),
 )
 
+_TUNING = (
+    _number("run_speed", 8, "tiles/s", "Top running speed.", 0.1, 400),
+    _number("jump_height", 3.25, "tiles", "The height of a jump with Jump held.", 0, 200),
+    _number("jump_time", 0.38, "s", "The time to the top of that jump.", 0.05, 5),
+    _number("max_fall_speed", 24, "tiles/s", "The player's fastest fall.", 0.1, 7500),
+    _number("coyote_time", 0.1, "s", "How long after a ledge a jump still works.", 0, 5),
+    _number("jump_buffer", 0.1, "s", "How long before landing a jump is remembered.", 0, 5),
+    _count("air_jumps", 0, "jumps", "Extra jumps in the air.", 0, 1000),
+    Property("wall_jump", "bool", False, "", "Slide down walls and jump off them."),
+    Property("dash", "bool", False, "", "Dash, once between landings."),
+    _new_switch("ledge_grab", False, "Catch a ledge that the player falls past, pushing at it."),
+    _new_switch("shoot", True, "Action shoots."),
+    _count("health", 3, "hits", "The player's full health.", 1, 1_000_000),
+    Property(
+        "respawn_shield",
+        "float",
+        0.0,
+        "s",
+        "How long enemies do no harm after a death.",
+        (0, 3600),
+        gives_way=True,
+    ),
+    _new_switch(
+        "reset_on_death",
+        False,
+        "A death puts enemies, crates and platforms back. Items, doors and tiles stay as they are.",
+    ),
+)
+TUNING = {each.name: each for each in _TUNING}
+"""The map's properties that each controller has a copy of, which `World.tune` changes."""
+
 OBJECT_CLASSES = (
-    MapClass("player", "#63c74d", "Where the player starts."),
+    MapClass("player", "#63c74d", "Where the player starts. A second one is for a second player."),
     MapClass(
         "exit",
         "#feae34",
@@ -115,6 +167,14 @@ OBJECT_CLASSES = (
     ),
     MapClass("checkpoint", "#0099db", "Where the player comes back after dying."),
     MapClass("coin", "#fee761", "Adds one to `world.state['coins']`."),
+    MapClass(
+        "ability",
+        "#2ce8f5",
+        "Gives the player who takes it each of [the map's properties](#the-map) that is set on it, "
+        "but for `lives` and `title`. A `health` also fills them up.",
+        tuple(replace(each, default=None, gives_way=False) for each in _TUNING),
+        gives_way=True,
+    ),
     MapClass(
         "spring",
         "#f77622",
@@ -193,40 +253,16 @@ MAP = MapClass(
     "#a0a0a4",
     "Properties of the map itself.",
     (
-        _number("run_speed", 8, "tiles/s", "Top running speed.", 0.1, 400),
-        _number("jump_height", 3.25, "tiles", "The height of a jump with Jump held.", 0, 200),
-        _number("jump_time", 0.38, "s", "The time to the top of that jump.", 0.05, 5),
-        _number("max_fall_speed", 24, "tiles/s", "The player's fastest fall.", 0.1, 7500),
-        _number("coyote_time", 0.1, "s", "How long after a ledge a jump still works.", 0, 5),
-        _number("jump_buffer", 0.1, "s", "How long before landing a jump is remembered.", 0, 5),
-        _count("air_jumps", 0, "jumps", "Extra jumps in the air.", 0, 1000),
-        Property("wall_jump", "bool", False, "", "Slide down walls and jump off them."),
-        Property("dash", "bool", False, "", "Dash, once between landings."),
-        _count("health", 3, "hits", "The player's health.", 1, 1_000_000),
+        *_TUNING,
         _count("lives", 0, "lives", "Deaths until `game_over`; 0 is no limit.", 0, 1_000_000),
-        Property(
-            "respawn_shield",
-            "float",
-            0.0,
-            "s",
-            "How long enemies do no harm after a death.",
-            (0, 3600),
-            gives_way=True,
-        ),
-        Property(
-            "reset_on_death",
-            "bool",
-            False,
-            "",
-            "A death puts enemies, crates and platforms back. Items and doors stay as they are.",
-            gives_way=True,
-        ),
         Property("title", "string", "", "", "The name shown in the game."),
     ),
 )
 
 CLASSES = {plain_name(each.name): each for each in (*STATIC_CLASSES, *OBJECT_CLASSES)}
 STATIC_NAMES = {plain_name(each.name): each.name for each in STATIC_CLASSES}
+BREAKABLE = "breakable"
+GIVING_WAY = frozenset(name for name, each in CLASSES.items() if each.gives_way)
 
 PLAYER_TILES = (0.75, 1.875)
 CROUCHED_TILES = 0.875
@@ -280,6 +316,16 @@ def overridden(
                 except ValueError as error:
                     raise ValueError(f"property {written!r} {error}") from None
     return values
+
+
+def typed(values: dict[str, object], known: Mapping[str, Property]) -> dict[str, object]:
+    """Give their types to the properties that have no default to take one from."""
+    samples = {
+        name: each.sample
+        for name, each in known.items()
+        if each.default is None and each.sample is not None and values.get(name) is not None
+    }
+    return values | overridden(samples, {name: values[name] for name in samples})
 
 
 def numbers(map_class: MapClass, properties: Mapping[str, object]) -> dict[str, float]:

@@ -121,6 +121,8 @@ class Body:
         self.listed = False
         self.shelf_slot: i64 = -1
         self.asleep = False
+        self.kept = False
+        """It stays in snapshots while dead, because it may come back."""
 
         # An empty part of the grid around it; see `engine.physics.clearing`.
         self.clear_left = 0

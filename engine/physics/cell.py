@@ -62,7 +62,7 @@ class Zone:
     """Buffs and debuffs. Scales are in 256ths, and `heal` in 256ths of health a second."""
 
     def __init__(
-        self, speed: i64, jump: i64, gravity: i64, wind_x: i64, wind_y: i64, heal: i64
+        self, speed: i64, jump: i64, gravity: i64, wind_x: i64, wind_y: i64, heal: i64, swim: i64
     ) -> None:
         self.speed = speed
         self.jump = jump
@@ -70,9 +70,11 @@ class Zone:
         self.wind_x = wind_x
         self.wind_y = wind_y
         self.heal = heal
+        self.swim = swim
+        """1 for water, or else 0."""
 
-    def values(self) -> tuple[int, int, int, int, int, int]:
-        return (self.speed, self.jump, self.gravity, self.wind_x, self.wind_y, self.heal)
+    def values(self) -> tuple[int, int, int, int, int, int, int]:
+        return (self.speed, self.jump, self.gravity, self.wind_x, self.wind_y, self.heal, self.swim)
 
     def joined(self, other: "Zone") -> "Zone":
         """Return the effect of being in both zones: scales multiply and the rest adds."""
@@ -83,6 +85,7 @@ class Zone:
             self.wind_x + other.wind_x,
             self.wind_y + other.wind_y,
             self.heal + other.heal,
+            self.swim | other.swim,
         )
 
 

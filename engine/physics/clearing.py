@@ -1,7 +1,7 @@
 """A body's memory of the empty cells around it.
 
-Most moves stay inside this clearing and so read no cell at all. The grid never changes, which
-makes a clearing true for ever: it alters no result, and snapshots leave it out.
+Most moves stay inside this clearing and so read no cell at all. It is forgotten whenever those
+cells may have changed, so it alters no result, and snapshots leave it out.
 """
 
 from typing import Final
@@ -25,6 +25,11 @@ def stays_clear(body: Body, dx: i64, dy: i64) -> bool:
     if left & (left - dx) & right & (right + dx) & top & (top - dy) & (feet - 1) >= 0:
         return False
     return feet + dy < 0 or (body.floored and feet == 0 and dy == 0 and body.vy == 0)
+
+
+def forget_clearing(body: Body) -> None:
+    body.clear_left = body.clear_top = body.clear_right = body.clear_bottom = 0
+    body.floored = False
 
 
 def find_clearing(grid: Grid, body: Body) -> None:

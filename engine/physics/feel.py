@@ -1,7 +1,8 @@
 """Every number that sets how the player moves, in the units of the simulation."""
 
+import zlib
 from collections.abc import Mapping
-from typing import Final
+from typing import Any, Final
 
 from mypy_extensions import i64
 
@@ -21,11 +22,27 @@ WALL_SLIDE: Final = 5
 """A wall slide is this many times slower than the fastest fall."""
 
 WALL_JUMP_LOCK: Final = 9
-LADDER_LOCK: Final = 12
+GRAB_LOCK: Final = 12
+"""Ticks in which a ladder, a ledge or water that was just left does not catch hold again."""
 DASH_TICKS: Final = 10
 DASH_COOLDOWN: Final = 24
 DASH_SPEED: Final = 3
 """In running speeds."""
+
+CHEST: Final = 160
+"""The share of the standing height, in 256ths, that is under the surface when afloat."""
+SWIM_SPEED: Final = 176
+"""A share of running speed, in 256ths. Up and down, it is that of climbing."""
+SWIM_START: Final = 12
+WATER_DRAG: Final = 8
+"""Each tick, water takes this fraction of any speed beyond swimming."""
+STROKE: Final = 448
+"""A share of climbing speed, in 256ths."""
+SINKING: Final = 4
+"""A swimmer who does nothing sinks this many times slower than one who dives."""
+
+PULL_UP: Final = 3
+"""In climbing speeds."""
 
 
 class Feel:
@@ -34,7 +51,9 @@ class Feel:
     def __init__(
         self,
         *,
-        settings: Mapping[str, float],
+        settings: Mapping[str, Any],
+        tile: tuple[int, int],
+        extra_pixels: i64,
         run: i64,
         climb: i64,
         jump_pixels: i64,
@@ -46,9 +65,14 @@ class Feel:
         air_jumps: i64,
         wall_jump: bool,
         dash: bool,
+        ledge_grab: bool,
     ) -> None:
         self.settings = settings
         """The same in the map's own units, by the names of its properties."""
+        self.checksum: i64 = zlib.crc32(repr([float(each) for each in settings.values()]).encode())
+        self.tile = tile
+        self.extra_pixels = extra_pixels
+        """The route search's allowance. In play it is 0."""
         self.run = run
         self.climb = climb
         self.jump_pixels = jump_pixels
@@ -60,6 +84,7 @@ class Feel:
         self.air_jumps = air_jumps
         self.wall_jump = wall_jump
         self.dash = dash
+        self.ledge_grab = ledge_grab
         self.jump = launch_speed(jump_pixels, gravity, apex)
 
     def describe(self) -> tuple[object, ...]:

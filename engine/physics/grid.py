@@ -31,7 +31,7 @@ class Grid:
     """Equal cells, each holding flags and an index into a table of interned contents.
 
     Boxes are (left, top, right, bottom) in map pixels, with right and bottom exclusive.
-    Each world has a grid of its own, which shares its cells with the level's.
+    Each world has a grid of its own, which shares the level's cells until it changes one.
     """
 
     def __init__(
@@ -60,6 +60,8 @@ class Grid:
         self.columns = columns
         self.rows = rows
         self.cells: vec[i32] = shared
+        self.is_edited = False
+        """It has cells of its own, which may have changed at any time."""
         self.contents = contents
         self.surfaces = surfaces
         self.zones = zones
@@ -103,6 +105,16 @@ class Grid:
             self.reads.append((column, row))
         return i64(self.cells[row * self.columns + column])
 
+    def set_cell(self, column: i64, row: i64, value: i64) -> i64:
+        """Return the old value. Whoever calls this must have bodies forget their clearings."""
+        if not self.is_edited:
+            self.cells = self.cells[:]
+            self.is_edited = True
+        at = row * self.columns + column
+        old = i64(self.cells[at])
+        self.cells[at] = i32(value)
+        return old
+
     def flags(self, first_column: i64, first_row: i64, end_column: i64, end_row: i64) -> i64:
         """Return the flags that any cell of a block has."""
         cells = self.cells
@@ -136,6 +148,9 @@ class Grid:
                     ):
                         return True
         return False
+
+    def is_solid(self, x: i64, y: i64) -> bool:
+        return self.covers(SOLID, x, y, x + 1, y + 1)
 
     def blocks(self, left: i64, top: i64, right: i64, bottom: i64) -> bool:
         """Does the box overlap a solid pixel, or stick out of a side of the map?"""

@@ -11,6 +11,7 @@ from mypy_extensions import i64
 
 from engine.physics.body import Body, insert_in_order
 from engine.physics.broadphase import Index
+from engine.physics.clearing import forget_clearing
 from engine.physics.packed import PackedBodies
 from engine.physics.space import Space
 
@@ -82,8 +83,7 @@ class Pantry:
         self.roster = Roster([])
         self.shelf = Shelf([])
         self.spawned: i64 = 0
-        self.kept: Body | None = None
-        """A body that stays in snapshots while dead, because it may come back."""
+        self.kept: list[Body] = []
         self.taken: list[Body] = []
         """Those of the shelf that have woken or gone."""
         self._arrivals: list[Body] = []
@@ -93,6 +93,7 @@ class Pantry:
     def add(self, body: Body) -> None:
         """Take in a new body, or one brought back to life. It is active from the next tick."""
         body.alive = True
+        forget_clearing(body)
         self._newborn.append(body)
         self._list(body)
         space = self.space
@@ -108,6 +109,14 @@ class Pantry:
                     self.wake(sleeper)
             self.refresh()
 
+    def keep(self, bodies: list[Body]) -> None:
+        """Have these, and no others, stay in snapshots while they are dead."""
+        for body in self.kept:
+            body.kept = False
+        for body in bodies:
+            body.kept = True
+        self.kept = bodies
+
     def remove(self, body: Body) -> None:
         self._take(body)
         body.alive = body.active = False
@@ -118,6 +127,7 @@ class Pantry:
         """Call this before changing a body from outside the sweep."""
         if body.asleep:
             self._take(body)
+            forget_clearing(body)
             self._list(body)
 
     def _take(self, body: Body) -> None:
@@ -153,7 +163,7 @@ class Pantry:
         self._use(Roster(awake), False)
 
     def _stays_listed(self, body: Body) -> bool:
-        body.listed = body.alive or body is self.kept
+        body.listed = body.alive or body.kept
         return body.listed
 
     def _use(self, roster: Roster, rearranged: bool) -> None:
@@ -197,8 +207,7 @@ class Pantry:
         return PantrySnapshot(self.roster, self.shelf, self.taken.copy(), self.spawned)
 
     def living_and_kept(self) -> list[Body]:
-        bodies = self.bodies()
-        return bodies if self.kept is None or self.kept.alive else [*bodies, self.kept]
+        return self.bodies() + [body for body in self.kept if not body.alive]
 
     def describe(self) -> object:
         return self.spawned, PackedBodies(self.living_and_kept()).describe()
@@ -213,6 +222,9 @@ class Pantry:
             self._newborn = []
         self._load_shelf(saved)
         saved.packed.load(saved.roster.awake, 0)
+        if self.space.grid.is_edited:
+            for body in saved.roster.awake:
+                forget_clearing(body)
         self.spawned = saved.spawned
         self._use(saved.roster, True)
 
@@ -249,7 +261,7 @@ def _can_sleep(body: Body, has_solids: bool) -> bool:
         and body.plain
         and body.active
         and not (body.weighted or body.ticking or body.structural)
-        and not (body.blocked and has_solids)
+        and not (body.blocked and (has_solids or body.group == 0))
     )
 
 

@@ -40,9 +40,15 @@ class Playthrough:
         self._saves = saves
         self._ending: Ending | None = None
 
+    def best_ticks(self, level: CampaignLevel) -> int | None:
+        return self._saves.best_ticks(self._key_of(level))
+
+    def _key_of(self, level: CampaignLevel) -> str:
+        return level.key if self.session.players == 1 else f"{level.key}, two players"
+
     def level_to_continue(self) -> CampaignLevel:
         """Return the first level that has not been completed, or else the first of all."""
-        unplayed = (each for each in self.levels if self._saves.best_ticks(each.key) is None)
+        unplayed = (each for each in self.levels if self.best_ticks(each) is None)
         return next(unplayed, self.levels[0])
 
     def start(self, path: Path, chosen: Path | None = None) -> str | None:
@@ -52,7 +58,8 @@ class Playthrough:
         """
         chosen = chosen or self._chosen_map
         is_foreign = leads_to_other_rules(chosen, path)  # Maps choose no code.
-        self.session = Session(path, self._rules_for(chosen if is_foreign else path))
+        rules = self._rules_for(chosen if is_foreign else path)
+        self.session = Session(path, rules, players=self.session.players)
         self._chosen_map, self._ending = chosen, None
         return (
             f"{path.name} is in another project, whose rules are not run." if is_foreign else None
@@ -69,9 +76,9 @@ class Playthrough:
         level = next((each for each in self.levels if each.path == path), None)
         is_complete = event.name == "level_complete"
         if is_complete and level and self.session.is_from_the_start:
-            self._saves.finish(level.key, tick)
+            self._saves.finish(self._key_of(level), tick)
         after = following(path, event.data.get("next")) if is_complete else None
-        best = self._saves.best_ticks(level.key) if level else None
+        best = self.best_ticks(level) if level else None
         is_last = is_complete and level is not None and after is None
         self._ending = Ending(is_complete, tick, best, after, is_last)
         return True

@@ -11,7 +11,7 @@ from engine.level.errors import InputError
 from engine.play.saves import user_folder
 from engine.play.session import Session
 from engine.project.outputs import check_output
-from engine.replay.file import Replay, ReplayError, load_replay, save_replay, trace_of
+from engine.replay.file import Replay, ReplayError, load_replay, save_replay, ticks_of, trace_of
 
 
 def spare_path(named_after: Path) -> Path:
@@ -51,7 +51,9 @@ class Recorder:
         check_output(self._path, "replay", run.map_path)
         is_taken = self._path.is_file() and self._path.stat().st_size > 0
         if is_taken and not trace_of(run).completes():
-            if not any(run.inputs) or (self._saved and _has_ended(self._saved) > _has_ended(run)):
+            if not any(ticks_of(run)) or (
+                self._saved and _has_ended(self._saved) > _has_ended(run)
+            ):
                 return
             self._keep_if_it_completes()
         save_replay(run, self._path)

@@ -11,14 +11,14 @@ from typing import Any
 from engine.level.errors import LevelError, did_you_mean, printable
 from engine.project.places import LEVELS
 from engine.tiled.files import locate, malformed, read_text
-from engine.tiled.limits import as_level_error
+from engine.tiled.limits import as_level_error, brief
 from engine.tiled.overrides import Overrides
 
 FILE_NAME = "tilestep.toml"
 FORMAT = 1
 
 _PATHS = ("rules", "sprites", "start")
-_KEYS = ("format", "title", "maps", *_PATHS)
+_KEYS = ("format", "title", "players", "maps", *_PATHS)
 
 
 class ProjectWarning(UserWarning):
@@ -34,6 +34,7 @@ class Project:
     start: Path | None = None
     maps: dict[str, Overrides] = field(default_factory=dict)
     """Overrides, by a pattern for paths from the project's folder."""
+    players: int = 1
 
     def overrides_for(self, map_path: Path) -> Overrides:
         name = Path(os.path.relpath(map_path, self.path.parent)).as_posix().casefold()
@@ -81,7 +82,10 @@ def _read(path: Path) -> Project:
     for key, value in table.items():
         if key not in _KEYS:
             raise LevelError(path, f"unknown key {key!r}{did_you_mean(key, _KEYS)}")
-        if key != "format" and not isinstance(value, dict if key == "maps" else str):
+        if key == "players":
+            if value not in (1, 2, "1", "2") or isinstance(value, bool):
+                raise LevelError(path, f"players must be 1 or 2, not {brief(value)}")
+        elif key != "format" and not isinstance(value, dict if key == "maps" else str):
             raise LevelError(path, f"{key} must be {'a table' if key == 'maps' else 'text'}")
     rules, sprites, start = (
         locate(table[key], path.parent) if table.get(key) else None for key in _PATHS
@@ -89,7 +93,8 @@ def _read(path: Path) -> Project:
     maps = {
         pattern: _overrides(path, pattern, each) for pattern, each in table.get("maps", {}).items()
     }
-    return Project(path, table.get("title", path.parent.name), rules, sprites, start, maps)
+    title, players = table.get("title", path.parent.name), int(table.get("players", 1))
+    return Project(path, title, rules, sprites, start, maps, players)
 
 
 def _overrides(path: Path, pattern: str, table: Any) -> Overrides:

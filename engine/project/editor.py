@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from engine.level.errors import plain_name
-from engine.level.vocabulary import CLASSES, MAP, STATIC_NAMES, MapClass, Property
+from engine.level.vocabulary import CLASSES, GIVING_WAY, MAP, STATIC_NAMES, MapClass, Property
 from engine.sim.rules import Rules, specs_of
 from engine.tiled.properties import WRITTEN_DEFAULTS, default_label
 
@@ -24,7 +24,8 @@ _OWN_COLOR = "#b55088"
 
 def classes_of(rules: Rules) -> list[MapClass]:
     """Return the static classes, and one for each kind that a map might place."""
-    classes = [CLASSES[name] for name in STATIC_NAMES]
+    taken = GIVING_WAY & set(map(plain_name, specs_of(rules).kinds))
+    classes = [CLASSES[name] for name in STATIC_NAMES if name not in taken]
     for name, spec in specs_of(rules).kinds.items():
         known = CLASSES.get(plain_name(name))
         if known and known.defaults().items() <= spec.state.items():
@@ -92,7 +93,7 @@ def project_files(rules: Rules, name: str, program: str, arguments: str = "") ->
 
 
 def _member(member: Property) -> dict[str, object]:
-    value = 0 if member.default is None else member.default
+    value = 0 if member.sample is None else member.sample
     enum = {"propertyType": member.name} if member.choices else {}
     return {"name": member.name, "type": member.type, "value": value, **enum}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from engine.level.errors import closest, plain_name
 from engine.level.level import Level
-from engine.level.vocabulary import CLASSES, MAP, STATIC_NAMES, Property, like
+from engine.level.vocabulary import BREAKABLE, CLASSES, MAP, Property, like
 from engine.project.findings import ERROR, NOTE, WARNING, Finding
 from engine.project.lint_play import PlayLinter
 from engine.sim.rules import Rules, specs_of
@@ -19,13 +19,14 @@ _OURS = {plain_name(name) for each in CLASSES.values() for name in each.defaults
 _MOST_SPELLINGS = 2000
 
 
-def lint(level: Level, rules: Rules) -> list[Finding]:
+def lint(level: Level, rules: Rules, players: int = 1) -> list[Finding]:
     """Return what is wrong with a map, errors first. Raises LevelError if it cannot be played."""
-    source = source_of(level)
+    world = World(level, rules, players=players)
+    source = source_of(world.level)
     assert source is not None
     linter = _Linter(level, source, rules)
     findings = [
-        *PlayLinter(World(level, rules), rules, source, linter.mistake).findings(),
+        *PlayLinter(world, rules, source, linter.mistake).findings(),
         *linter.names_and_values(),
         *linter.pictures(),
         *(Finding(WARNING, *gap) for gap in source.document.gaps),
@@ -72,10 +73,13 @@ class _Linter:
                 yield from self._properties(
                     item, item.properties, known, spec.state if spec else {}
                 )
-                if item.role in STATIC_NAMES and item.thing and item.thing.shape == "point":
+                if item.is_static and item.thing and item.thing.shape == "point":
                     yield self._at_item(
                         item, WARNING, f"a point has no area to make {item.class_name}"
                     )
+                elif item.is_static and item.thing and item.role == BREAKABLE:
+                    message = "only a tile on a tile layer can break, so this object is just solid"
+                    yield self._at_item(item, WARNING, message)
             elif item.role not in declared and (meant := self._meant(item.class_name, classes)):
                 message = f"unknown class {item.class_name!r}; did you mean {meant!r}?"
                 yield self._at_item(item, WARNING, message)
@@ -93,8 +97,9 @@ class _Linter:
         for name, value in given.items():
             if plain_name(name) in by_name:
                 if fault := _fault(by_name[plain_name(name)], value):
+                    severity = WARNING if by_name[plain_name(name)].gives_way else self.mistake
                     yield self._at_item(
-                        item, self.mistake, f"property {name!r} is {value!r}, and {fault}"
+                        item, severity, f"property {name!r} is {value!r}, and {fault}"
                     )
             elif plain_name(name) in map(plain_name, names):
                 continue
@@ -122,7 +127,7 @@ def _fault(known: Property, value: object) -> str:
     if known.choices and str(value).strip().lower() not in known.choices:
         return f"must be one of {', '.join(known.choices)}"
     try:
-        number = like(known.default, value)
+        number = like(known.sample, value)
     except ValueError:
         return f"is not a {known.type}, so it is ignored"
     if known.limits and isinstance(number, int | float) and known.within_limits(number) != number:

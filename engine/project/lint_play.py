@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.level.errors import plain_name
 from engine.level.level import MapObject
-from engine.level.vocabulary import CLASSES
+from engine.level.vocabulary import CLASSES, TUNING
 from engine.physics.body import BURNT, Body
 from engine.physics.cell import HAZARD
 from engine.physics.placing import fall_from, put_at_foot
@@ -15,7 +15,7 @@ from engine.project.own_rules import has_own_functions, without_idle_functions
 from engine.sim.entity import Entity
 from engine.sim.inside import Inside, body_of, gates_opened_by, kind_of, map_object_of
 from engine.sim.rules import Rules, specs_of
-from engine.sim.specs import CHECKPOINT, GOAL
+from engine.sim.specs import ABILITY, CHECKPOINT, GOAL
 from engine.sim.world import World
 from engine.tiled.files import locate
 from engine.tiled.meaning import Source
@@ -49,8 +49,11 @@ class PlayLinter:
         players = [each for each in self.layout.objects if each.is_a("player")]
         if not players and any(kind.is_player for kind in kinds):
             yield Finding(ERROR, "there is no spawn: add a point whose class is 'player'")
-        for extra in players[1:]:
-            yield self._at(extra, WARNING, "this is a second player spawn; only the first is used")
+        spare = "a second player spawn; only the first is used, unless there are two players"
+        if len(self.inside.pads) > 1:
+            spare = "a third player spawn; only the first two are used"
+        for extra in players[len(self.inside.pads) :]:
+            yield self._at(extra, WARNING, f"this is {spare}")
         goals = [kind for kind in kinds if kind.role == GOAL]
         if goals and not any(kind_of(each).role == GOAL for each in self.placed):
             # A game's own rules may end the level some other way.
@@ -85,13 +88,16 @@ class PlayLinter:
         player, space = self.world.player, self.inside.space
         if player is None or player.move is None:
             return None
+        player = place if place in self.world.players else player
         body = Body(-1, player.x, player.y, player.width, player.height)
         body.steered, body.crouch_height, body.alive = True, player.crouch_height, False
-        if place is not player and not put_at_foot(space, body, body_of(place)):
+        if place not in self.world.players and not put_at_foot(space, body, body_of(place)):
             return None
         ending = fall_from(space, body, body.x, body.y)
         air = space.grid.zone_over(body.x, body.y, body.x + body.width, space.grid.bottom)
-        if not ending or (air is not None and (air.wind_y < 0 or air.wind_x or not air.gravity)):
+        if not ending or (
+            air is not None and (air.wind_y < 0 or air.wind_x or air.swim or not air.gravity)
+        ):
             return None
         return "a hazard" if ending == BURNT else "a bottomless pit"
 
@@ -104,6 +110,14 @@ class PlayLinter:
         for way in kind.opens:
             if way.gates is None and way.state in state:
                 yield from self._link(entity, thing, way.state)
+        if (
+            kind.role == ABILITY
+            and TUNING.keys() <= kind.properties.keys()
+            and all(state[name] is None for name in TUNING)
+        ):
+            yield self._at(
+                thing, WARNING, f"the {entity.kind} gives nothing; try dash or air_jumps"
+            )
         following = str(state.get("next", "")) if kind.role == GOAL else ""
         if following and not os.path.isfile(locate(following, self.source.document.path.parent)):
             yield self._at(thing, ERROR, f"next is {following!r}, and there is no such map")

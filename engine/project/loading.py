@@ -40,6 +40,11 @@ def load_rules(map_path: str | os.PathLike[str]) -> Rules:
     return run_rules_file(rules_file(Path(map_path)))
 
 
+def players_for(map_path: Path) -> int:
+    project = find_project(map_path)
+    return project.players if project else 1
+
+
 def rules_file(map_path: Path) -> Path | None:
     project = find_project(map_path)
     if project is None or project.rules is None:

@@ -39,7 +39,9 @@ def does_nothing(function: Callable[..., object], answers: bool = False) -> bool
 def without_idle_functions(rules: Rules) -> Rules:
     specs = specs_of(rules)
     hooks = [
-        each for each in specs.hooks if not does_nothing(each.function, each.moment == "on_hurt")
+        each
+        for each in specs.hooks
+        if each.move or not does_nothing(each.function, each.moment == "on_hurt")
     ]
     reactions = [each for each in specs.reactions if not does_nothing(each.function)]
     return rules_from(replace(specs, hooks=hooks, reactions=reactions), rules.state)
@@ -50,9 +52,10 @@ def has_own_functions(specs: Specs, in_play: Iterable[KindSpec]) -> bool:
     present = list(in_play)
     functions = [each.function for each in specs.reactions if each.is_possible(present)]
     functions += [
-        hook.function
+        function
         for hook in specs.hooks
         if hook.name is None or any(kind in present for kind in specs.named(hook.name))
+        for function in hook.functions
     ]
     return not all(is_built_in(each) for each in functions)
 

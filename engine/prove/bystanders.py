@@ -14,7 +14,7 @@ from engine.sim.inside import (
     body_of,
     kind_of,
 )
-from engine.sim.specs import ENEMY
+from engine.sim.specs import ABILITY, ENEMY
 from engine.sim.world import World
 
 _LANDING_TICKS = 16
@@ -47,8 +47,9 @@ class Bystanders:
         walkers = [each for each in self._ranges if _walks(each)]
         # These tread ground from which the player's own jump goes higher than a stomp.
         bounce = int(STOMP_BOUNCE * int(feel.jump)) ** 2 // (2 * feel.gravity * PIXEL)
+        may_change = crates or any(kind_of(each).role == ABILITY for each in world.entities())
         self._too_low_to_help = {
-            each for each in walkers if each.height + bounce <= feel.jump_pixels and not crates
+            each for each in walkers if each.height + bounce <= feel.jump_pixels and not may_change
         }
         world.remove(world.player)
         self._watch(walkers)

@@ -1,13 +1,14 @@
 """A flood fill that over-estimates where the player can go. What it misses is cut off for sure.
 
-It ignores gravity, hazards and the player's size, and so holds for any tuning. It knows the
-built-in rules only.
+It ignores gravity, hazards, breakable tiles and the player's size, and so holds for any tuning. It
+knows the built-in rules only.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
+from engine.level.vocabulary import BREAKABLE
 from engine.physics.cell import FULL
 from engine.prove.clock import Clock
 from engine.sim.entity import Entity
@@ -36,10 +37,14 @@ _OF_USE = (GOAL, KEY, TRIGGER, CHECKPOINT)
 class Flood:
     """Fills a run of cells at a time, so that a huge map takes turns with the search."""
 
-    def __init__(self, world: World, player: Entity) -> None:
-        grid = self._grid = Inside(world).grid
+    def __init__(self, world: World) -> None:
+        inside = Inside(world)
+        grid = self._grid = inside.grid
+        if inside.terrain.has(BREAKABLE):
+            left, top = inside.layout.tile_at(int(grid.left), int(grid.top))
+            cells = (left, top, left + int(grid.columns), top + int(grid.rows))
+            grid = inside.layout.tiles.baked(cells, (grid.cell_width, grid.cell_height), BREAKABLE)
         self._world = world
-        self._player = player
         self._cells = np.asarray(grid.cells).reshape(grid.rows, grid.columns)
         self._rows: dict[int, bytearray] = {}
         self._steps = self._run()
@@ -53,14 +58,14 @@ class Flood:
                 return
 
     def _run(self) -> Iterator[None]:
-        world, player = self._world, self._player
-        if player.x < self._grid.left or player.x + player.width > self._grid.right:
+        world, grid = self._world, self._grid
+        if any(each.x < grid.left or each.x + each.width > grid.right for each in world.players):
             return
         things = [each for each in world.entities() if kind_of(each).role in _OF_USE]
         shut = [each for each in world.entities() if kind_of(each).lock is not None]
         # A crate can be sent where the player cannot go.
         remote = any(body_of(each).pushable for each in world.entities())
-        starts = {self._cells_under(player)}
+        starts = {self._cells_under(each) for each in world.players}
         while True:
             yield from self._fill(starts, shut)
             openers: list[Entity] = []
@@ -133,7 +138,7 @@ class Flood:
 
     def _cells_around(self, checkpoint: Entity) -> Cells:
         """Return where a player may be put who comes back at a checkpoint that has no room."""
-        across = self._player.width // 2 + self._grid.cell_width
+        across = max(each.width for each in self._world.players) // 2 + self._grid.cell_width
         along = self._grid.cell_height
         x, y = checkpoint.x + checkpoint.width // 2, checkpoint.y
         return self._grid.span(x - across, y - along, x + across, y + checkpoint.height + along)

@@ -16,23 +16,26 @@ class Step:
         self.ticks = ticks
 
 
-def inputs_of(last: Step | None) -> bytes:
+def inputs_of(last: Step | None) -> list[int]:
     """Return the buttons of each tick up to the end of a step."""
-    runs: list[bytes] = []
+    inputs: list[int] = []
     while last is not None:
-        runs.append(bytes([last.buttons]) * int(last.ticks))
+        inputs += [int(last.buttons)] * int(last.ticks)
         last = last.before
-    return b"".join(reversed(runs))
+    inputs.reverse()
+    return inputs
 
 
 class Node:
     def __init__(
-        self, snapshot: Snapshot, step: Step | None, death: tuple[int, int] | None
+        self, snapshot: Snapshot, step: Step | None, death: tuple[int, int] | None, seat: i64 = 0
     ) -> None:
         self.snapshot = snapshot
         self.step = step
         self.death = death
         """The tile of the latest death on the way here."""
+        self.seat = seat
+        """Which player is being moved."""
 
 
 class _Place:

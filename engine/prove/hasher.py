@@ -6,6 +6,7 @@ from mypy_extensions import i64
 
 from engine.kinds.route import Route, travelled_by
 from engine.level.tuning import ticks_in
+from engine.level.vocabulary import BREAKABLE
 from engine.physics.body import NOT_SOLID, Body
 from engine.physics.units import PIXEL, magnitude, sign
 from engine.project.own_rules import is_built_in
@@ -24,11 +25,13 @@ from engine.sim.inside import (
     state_of,
 )
 from engine.sim.kind import Kind
-from engine.sim.specs import COLLECTIBLE, PROJECTILE, TRIGGER
+from engine.sim.pad import Pad
+from engine.sim.specs import ABILITY, COLLECTIBLE, PROJECTILE, TRIGGER
 from engine.sim.world import World
 
 _NEAR_TILES: Final = 5
 _NEAR_PATH_TILES: Final = 8
+_DIGGING_TILES: Final = 3
 _SMALL_NUMBER: Final = 8
 _AMPLE_HEALTH: Final = 1 << 20
 _NO_TIMERS: Final[tuple[str, ...]] = ()
@@ -77,6 +80,13 @@ class StateHasher:
         self.player = player
         self.body = body_of(player)
         self.controller: Controller | None = controller
+        self.pad: Pad = inside.pads[0]
+        self.partner: Body | None = None
+        """The other player, if there are two."""
+        self.company: i64 = 0
+        """Which of two players is being moved, and where the other waits."""
+        self.has_breakables = inside.terrain.has(BREAKABLE)
+        self.abilities = [each for each in world.entities() if kind_of(each).role == ABILITY]
         self.resolution = resolution
         self.own_rules = own_rules
         self.tracks_all_bodies = tracks_all_bodies
@@ -116,6 +126,25 @@ class StateHasher:
         self.has_target = False
         """Under a game's own rules, a shot could make a difference."""
 
+    def attend_to(self, seat: i64) -> None:
+        """Make one of two players the one that is being moved."""
+        players = self.world.players
+        self.player = players[seat]
+        self.body = body_of(self.player)
+        self.controller = controller_of(self.player)
+        self.pad = self.inside.pads[seat]
+        self.partner = body_of(players[1 - seat])
+
+    def can_break_within(self, tiles: i64) -> bool:
+        """Is there a breakable tile at the player's height, and a gun to shoot it with?"""
+        if not self.has_breakables or self.shot is None or not self.player.tuning["shoot"]:
+            return False
+        body = self.body
+        left = body.x - tiles * self.tile_width
+        right = body.x + body.width + tiles * self.tile_width
+        found = self.inside.terrain.within(left, body.y, right, body.y + body.height, BREAKABLE)
+        return len(found) > 0
+
     def column(self) -> i64:
         return (self.body.x + (self.body.width >> 1)) // self.tile_width
 
@@ -123,7 +152,7 @@ class StateHasher:
         return (self.body.y + self.body.height - 1) // self.tile_height
 
     def place(self) -> i64:
-        return mix(mix(self.progress, self.column()), self.row())
+        return mix(mix(self.progress + self.company, self.column()), self.row())
 
     def reserve(self) -> i64:
         """Return what `state` leaves out of the player's fitness. More of it is never worse."""
@@ -152,13 +181,49 @@ class StateHasher:
             respawn = (world.state["checkpoint"], world.state["lives"])
             self.state = mix(self.state, number_of(respawn, []))
         for body in self.inside.pantry.roster.awake:
-            if body is not self.body and not self._is_idle_shot(owner(body)):
+            if body is self.partner:
+                self.state = mix(mix(self.state, self._spot(body, 1)), self.company)
+                self._add_controller(body)
+            elif body is not self.body and not self._is_idle_shot(owner(body)):
                 self._add(body)
+        if self.own_rules or self.abilities:
+            self._add_tuning()
+        if self.inside.terrain.changed:
+            self._add_tiles()
         for entity in self.inside.touched:
             if kind_of(entity).role == TRIGGER and state_of(entity) != initial_state_of(entity):
                 self.progress = (self.progress + mix(body_of(entity).order, 1)) % PRIME
         self.surroundings = mix(self.state, self.progress)
         self.state = mix(self.surroundings, self.of_player())
+
+    def _add_tuning(self) -> None:
+        for player in self.world.players:
+            controller = controller_of(player)
+            self.progress = mix(
+                self.progress, 0 if controller is None else controller.feel.checksum
+            )
+        for each in self.abilities:
+            self.progress = mix(self.progress, 1 if each.alive else 0)
+
+    def _add_tiles(self) -> None:
+        """Only changes close by are progress, or each set of broken tiles would be a new map."""
+        terrain = self.inside.terrain
+        assert terrain.latest is not None
+        self.state = mix(self.state, terrain.latest.identity)
+        column = self.column()
+        row = self.row()
+        near: i64 = 1
+        for _, x, y in terrain.changed:
+            if magnitude(x - column) <= _DIGGING_TILES and magnitude(y - row) <= _DIGGING_TILES:
+                near += 1
+        self.progress = mix(self.progress, near)
+
+    def _add_controller(self, body: Body) -> None:
+        controller = controller_of(owner(body))
+        if controller is not None:
+            key = controller.rounded(self.resolution.ticks, self.run, self.jump, body.on_ground)
+            key = mix(mix(mix(key, controller.feel.checksum), body.vx // self.run), body.height)
+            self.state = mix(mix(self.state, key), body.vy // self.jump)
 
     def exactly_of_player(self) -> i64:
         """Return a number for what `of_player` rounds."""
@@ -179,18 +244,18 @@ class StateHasher:
         controller = self.controller
         if controller is None:
             key = mix(key, self._health())
-            return key if self.resolution.every_move else mix(key, self.inside.pad.held)
+            return key if self.resolution.every_move else mix(key, self.pad.held)
         if not self.removes_enemies:
             key = mix(mix(key, self._health()), controller.dose * 4 // PIXEL)
         key = mix(
             key, controller.rounded(self.resolution.ticks, self.run, self.jump, body.on_ground)
         )
         if self.resolution.every_move:
-            key = mix(mix(key, 1 if controller.buffer else 0), 1 if controller.ladder_wait else 0)
+            key = mix(mix(key, 1 if controller.buffer else 0), 1 if controller.grab_wait else 0)
         elif self.knowledge.reads & READ_BUTTONS:  # The others try each button held on and anew.
-            key = mix(key, self.inside.pad.held)
+            key = mix(key, self.pad.held)
         if self.exact:
-            key = mix(mix(key, number_of(controller.describe(), [])), self.inside.pad.held)
+            key = mix(mix(key, number_of(controller.describe(), [])), self.pad.held)
         return key
 
     def _is_idle_shot(self, entity: Entity) -> bool:
@@ -215,6 +280,8 @@ class StateHasher:
             self.state = mix(mix(self.state, key), sign(body.vy) + 3 * kind_of(entity).number)
             if self.tracks_all_bodies:  # An enemy is good for as many bounces as it has health.
                 self.state = mix(self.state, number_of(state_of(entity).get("health"), []))
+            if body.steered:
+                self._add_controller(body)
             self._wait_for(body, route, 2 * self.blur * max(self.across, self.along))
             self.restless = self.threatened = True
             self.creeping = self.creeping or body.vx != 0 or body.vy != 0
@@ -312,7 +379,7 @@ class StateHasher:
         world = self.world
         shot = self.shot
         bodies = self.inside.pantry.bodies()
-        self.has_target = self.shots_are_heeded
+        self.has_target = self.shots_are_heeded or self.has_breakables
         for body in bodies:
             self.has_target = self.has_target or (shot is not None and shot.hits & body.group != 0)
         gone: list[Entity] = []

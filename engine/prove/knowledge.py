@@ -6,13 +6,14 @@ from dataclasses import replace
 from mypy_extensions import i64
 
 from engine.level.level import Level
+from engine.project.own_buttons import extra_buttons_of
 from engine.project.own_rules import (
     has_own_functions,
     has_own_kinds,
     is_built_in,
     without_idle_functions,
 )
-from engine.sim.inside import READ_BUTTONS, READ_TICK, take_reads
+from engine.sim.inside import READ_BUTTONS, READ_TICK, Inside, take_reads
 from engine.sim.rules import Rules, rules_from, specs_of
 from engine.sim.specs import PROJECTILE, Hook, Specs
 from engine.sim.world import World
@@ -26,10 +27,13 @@ class Knowledge:
         in_play = [each for each in specs.kinds.values() if each.name in placed] + shots
         self.level = fresh.level
         self.seed = seed
+        self.players = len(Inside(fresh).pads)
         self.own_rules = has_own_functions(specs, in_play) or has_own_kinds(specs, in_play)
         """Whether anything but the built-in rules can make a difference."""
         self.reads: i64 = 0
         """Whether a game's own rule has been seen to read the tick or the buttons."""
+        self.extra_buttons: i64 = int(extra_buttons_of(rules))
+        """Attack and Special, if the rules name them."""
         self.depth: i64 = 0
         hooks = [self._watched_hook(specs, each) for each in specs.hooks]
         reactions = [
@@ -38,14 +42,16 @@ class Knowledge:
         self.rules = rules_from(replace(specs, hooks=hooks, reactions=reactions), rules.state)
 
     def new_world(self, level: Level | None = None) -> World:
-        return World(level or self.level, self.rules, self.seed)
+        return World(level or self.level, self.rules, self.seed, players=self.players)
 
     def _watched_hook(self, specs: Specs, hook: Hook) -> Hook:
         if hook.buttons and not is_built_in(hook.function):
             self.reads |= READ_BUTTONS
         kinds = [] if hook.name is None else specs.named(hook.name)
         repeats = len(kinds) > 0 and all(specs.declared(each).period for each in kinds)
-        return replace(hook, function=self._watched(hook.function, READ_TICK if repeats else 0))
+        declared: i64 = READ_TICK if repeats else 0
+        when = None if hook.when is None else self._watched(hook.when, declared)
+        return replace(hook, function=self._watched(hook.function, declared), when=when)
 
     def _watched(self, function: Callable[..., object], declared: i64) -> Callable[..., object]:
         return function if is_built_in(function) else Watched(self, function, declared)

@@ -14,15 +14,18 @@ from engine.sim.inside import (
 from engine.sim.pad import (
     ALL_KEYS,
     KEY_ACTION,
+    KEY_ATTACK,
     KEY_DASH,
     KEY_DOWN,
     KEY_JUMP,
     KEY_LEFT,
     KEY_RIGHT,
+    KEY_SPECIAL,
     KEY_UP,
 )
 
 _DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT, 0)
+_POINT_BLANK_TILES: Final = 3
 
 
 def moves_from(hasher: StateHasher) -> list[int]:
@@ -39,11 +42,14 @@ def _every_move(hasher: StateHasher) -> list[int]:
     """Return every combination of the buttons that can do something now."""
     controller = hasher.controller
     if is_heeded(hasher):
-        return list(range(ALL_KEYS + 1))
+        # A button that the rules do not seem to name is still tried, but with no others.
+        unnamed = (KEY_ATTACK | KEY_SPECIAL) & ~hasher.knowledge.extra_buttons
+        moves = [bits for bits in range(ALL_KEYS + 1) if not bits & unnamed]
+        return moves + ([direction | unnamed for direction in _DIRECTIONS] if unnamed else [])
     if controller is None:
         return [0]
     body = hasher.body
-    ladder = _is_by(hasher, LADDER, 1)
+    ladder = controller.can_rise_and_sink() or _is_by(hasher, LADDER, 1)
     buttons: list[int] = []
     if hasher.exact or controller.can_jump() or controller.jumping:
         buttons.append(KEY_JUMP)
@@ -58,7 +64,9 @@ def _every_move(hasher: StateHasher) -> list[int]:
     if controller.feel.dash:
         buttons.append(KEY_DASH)
     if hasher.has_target or (
-        hasher.threatened and not hasher.own_rules and not hasher.removes_enemies
+        not hasher.own_rules
+        and not hasher.removes_enemies
+        and (hasher.threatened or hasher.can_break_within(_POINT_BLANK_TILES))
     ):
         buttons.append(KEY_ACTION)
     moves = list(_DIRECTIONS)
@@ -74,6 +82,10 @@ def _usual_moves(hasher: StateHasher) -> list[int]:
         extras += [KEY_JUMP, KEY_UP, KEY_DOWN, KEY_ACTION, KEY_DASH]
     else:
         _add_extras(hasher, controller, extras)
+    if hasher.knowledge.extra_buttons:
+        extras += [
+            each for each in (KEY_ATTACK, KEY_SPECIAL) if each & hasher.knowledge.extra_buttons
+        ]
     moves = [direction | extra for extra in extras for direction in _DIRECTIONS]
     if controller is not None and controller.can_drop():
         moves.append(KEY_DOWN | KEY_JUMP)
@@ -104,7 +116,7 @@ def _add_extras(hasher: StateHasher, controller: Controller, extras: list[int]) 
     jump = controller.can_jump() or controller.is_holding_a_jump()
     if jump or heeded:
         extras.append(KEY_JUMP)
-    ladder = _is_by(hasher, LADDER, 1)
+    ladder = controller.can_rise_and_sink() or _is_by(hasher, LADDER, 1)
     if ladder or heeded:
         extras.append(KEY_UP)
     crouched = controller.is_crouched()
@@ -115,7 +127,8 @@ def _add_extras(hasher: StateHasher, controller: Controller, extras: list[int]) 
     if heeded or controller.can_dash_now():
         extras.append(KEY_DASH)
     armed = hasher.resolution.thorough and not hasher.removes_enemies
-    if heeded or (armed and (hasher.threatened or hasher.has_target)):
+    is_aiming = armed and (hasher.threatened or hasher.has_target)
+    if heeded or is_aiming or hasher.can_break_within(_POINT_BLANK_TILES):
         extras.append(KEY_ACTION)
 
 

@@ -9,14 +9,17 @@ from engine.prove.clock import Clock
 from engine.prove.frontier import Node
 from engine.prove.hasher import Resolution
 from engine.prove.knowledge import Knowledge
+from engine.prove.moves import is_heeded
 from engine.prove.search import Search
 from engine.sim.pad import (
     KEY_ACTION,
+    KEY_ATTACK,
     KEY_DASH,
     KEY_DOWN,
     KEY_JUMP,
     KEY_LEFT,
     KEY_RIGHT,
+    KEY_SPECIAL,
     KEY_UP,
 )
 from engine.sim.world import World
@@ -28,6 +31,7 @@ _ODDS: Final = (
     (KEY_DASH, 0.15),
     (KEY_ACTION, 0.1),
 )
+_EXTRA_ODDS: Final = 0.15
 _DIRECTIONS: Final = (KEY_RIGHT, KEY_LEFT) * 4 + (0, 0, KEY_RIGHT | KEY_LEFT)
 _LENGTHS: Final = (1, 1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45)
 _LONG_HOLD: Final = 900
@@ -62,6 +66,10 @@ class Playtest(Search):
         for button, odds in _ODDS:
             if chance.random() < odds:
                 buttons |= button
+        if is_heeded(self.hasher):
+            for button in (KEY_ATTACK, KEY_SPECIAL):
+                if chance.random() < _EXTRA_ODDS:
+                    buttons |= button
         ticks = _LONG_HOLD if chance.random() < _LONG_HOLD_ODDS else chance.choice(_LENGTHS)
         return all(self._tick(buttons) for _ in range(ticks))
 

@@ -19,9 +19,11 @@ from engine.prove.refutation import Refutation
 from engine.prove.search import QUEUE_LIMIT, Search
 from engine.prove.survey import Survey, items_in
 from engine.prove.tidy import tidy
+from engine.prove.two_players import new_search
 from engine.sim.inside import (
     body_of,
     gates_opened_by,
+    step_with,
 )
 from engine.sim.rules import Rules
 from engine.sim.world import World
@@ -56,7 +58,8 @@ class Proof:
     reason: str = ""
     certainty: str | None = None
     """For no_route: "proof" or "strong evidence"."""
-    inputs: bytes = b""
+    inputs: list[int] = field(default_factory=list)
+    """Each tick's buttons, as `step_with` takes them."""
     reached: set[Tile] = field(default_factory=set)
     closest: Tile | None = None
     obstacle: str | None = None
@@ -81,12 +84,13 @@ def prove(
     seconds: float = DEFAULT_SECONDS,
     megabytes: float = DEFAULT_MEGABYTES,
     seed: int = 0,
+    players: int = 1,
     items: bool = False,
     traps: bool = False,
     progress: Callable[[Budget], None] | None = None,
 ) -> Proof:
     """Ctrl-C ends the search, not the call."""
-    prover = _Prover(level, rules, seed, Budget(seconds, megabytes, progress))
+    prover = _Prover(level, rules, seed, players, Budget(seconds, megabytes, progress))
     # Collecting as often as usual would take a third of the time. Spent shots do need collecting.
     usual = gc.get_threshold()
     gc.set_threshold(*_SELDOM)
@@ -101,12 +105,11 @@ def prove(
 
 
 class _Prover:
-    def __init__(self, level: Level, rules: Rules, seed: int, budget: Budget) -> None:
+    def __init__(self, level: Level, rules: Rules, seed: int, players: int, budget: Budget) -> None:
         self.level, self.rules, self.seed, self.budget = level, rules, seed, budget
-        self.fresh = world = World(level, rules, seed)
+        self.fresh = world = World(level, rules, seed, players=players)
         if world.player is None:
             raise LevelError(level.path, "there is no player to find a route for")
-        self.player = world.player
         self.knowledge = Knowledge(world, rules, seed)
         self.own_rules = self.knowledge.own_rules
         self.proof = Proof()
@@ -141,6 +144,10 @@ class _Prover:
             return f"; the only route found takes a death, at tile {self.death}"
         if self.refutation.dying_may_help:
             return "; there may be a route that takes a death"
+        if self.knowledge.players > 1:
+            return "; for two players it tries only moving together and by turns"
+        if self.refutation.shots_may_help:
+            return "; there are breakable tiles within a shot, so it cannot rule a route out"
         if self.own_rules:
             return "; without the game's own rules (--no-rules) it has fewer states"
         if self.refutation.route is not None:
@@ -158,10 +165,9 @@ class _Prover:
         for _ in range(_REFUTING_FROM_TURN):
             self.budget.spend(search)
 
-    def _pass(self, resolution: Resolution) -> Search:
-        search = Search(
-            self.knowledge.new_world(), resolution, self.knowledge, False, self.budget.clock
-        )
+    def _pass(self, resolution: Resolution, takes_turns: bool = False) -> Search:
+        world = self.knowledge.new_world()
+        search = new_search(world, resolution, self.knowledge, self.budget.clock, takes_turns)
         self.proof.reached |= search.tiles
         search.tiles, search.touched = self.proof.reached, self.touched
         search.queue_limit = QUEUE_LIMIT
@@ -170,7 +176,7 @@ class _Prover:
     def _search(self) -> None:
         """Give turns to the flood, to ever finer passes that seek a route, and to refuting."""
         refutation = self.refutation
-        flood = None if self.own_rules else Flood(self.fresh, self.player)
+        flood = None if self.own_rules else Flood(self.fresh)
         finding: list[Search] = []
         started = turn = 0
         while True:
@@ -181,6 +187,8 @@ class _Prover:
                     return
             if started < len(_FINDING) and (not finding or turn >= _JOINS_AT_TURN[started]):
                 finding.append(self._pass(_FINDING[started]))
+                if self.knowledge.players > 1:
+                    finding.append(self._pass(_FINDING[started], takes_turns=True))
                 started += 1
             if not self.budget.holds([*finding, *refutation.searches()]):
                 refutation.abandon()
@@ -275,7 +283,7 @@ class _Prover:
             return None
         return Playtest(self.knowledge.new_world(), self.knowledge, self.budget.clock)
 
-    def _accept(self, inputs: bytes) -> bool:
+    def _accept(self, inputs: list[int]) -> bool:
         """Report a route, tidied as far as time allows, if it works in a fresh world."""
         clock = self.budget.clock
         before = clock.elapsed
@@ -286,15 +294,15 @@ class _Prover:
             self._report_if_sound(tidy(self.knowledge.new_world(), inputs, Clock(spare)))
         return True
 
-    def _events_of(self, inputs: bytes) -> set[str]:
-        world = World(self.level, self.rules, self.seed)
+    def _events_of(self, inputs: list[int]) -> set[str]:
+        world = World(self.level, self.rules, self.seed, players=self.knowledge.players)
         names: set[str] = set()
         for buttons in inputs:
             self.budget.clock.check(_GRACE)
-            names.update(event.name for event in world.step(buttons))
+            names.update(event.name for event in step_with(world, buttons))
         return names
 
-    def _report_if_sound(self, inputs: bytes) -> bool:
+    def _report_if_sound(self, inputs: list[int]) -> bool:
         names = self._events_of(inputs)
         if "level_complete" not in names or names & {"died", "game_over"}:
             return False

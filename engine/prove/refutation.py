@@ -8,8 +8,9 @@ leave out what moves and cannot help, which would keep them from ever running ou
 from dataclasses import replace
 
 from engine.level.level import Level, layout_of
-from engine.physics.feel import Feel
-from engine.physics.units import MAX_SPEED, ONE
+from engine.level.tuning import EXTRA_SPEED_PERCENT, stronger
+from engine.level.vocabulary import BREAKABLE
+from engine.physics.units import ONE
 from engine.prove.budget import Budget
 from engine.prove.bystanders import Bystanders
 from engine.prove.clock import Clock
@@ -17,7 +18,7 @@ from engine.prove.explain import Tile
 from engine.prove.frontier import inputs_of
 from engine.prove.hasher import Resolution
 from engine.prove.knowledge import Knowledge
-from engine.prove.search import Search
+from engine.prove.search import SHOT_TILES, Search
 from engine.sim.inside import (
     READ_TICK,
     Inside,
@@ -32,7 +33,6 @@ _RESOLUTIONS = (
     Resolution(3, 4, 2, True, every_move=True),
 )
 """The first is for the player as tuned, as a stronger one can overshoot."""
-_EXTRA_SPEED_PERCENT = 3
 _ENDLESS_HEALTH = 1 << 30
 
 
@@ -53,8 +53,11 @@ class Refutation:
         """Whether its passes allow for rules that read the tick or the buttons."""
         # Such a floor adds a little height with each bounce, which merging would lose.
         self.is_open = all(each.bounce <= ONE for each in layout_of(level).grid.surfaces)
+        self.is_open &= knowledge.players == 1
         self.is_certain = False
-        self.route: bytes | None = None
+        self.shots_may_help = False
+        """Its passes fire no shots under the built-in rules, and one might break a tile."""
+        self.route: list[int] | None = None
         """Inputs that got through in its own world, and might in the real one."""
         self.dying_may_help = False
         """A pass got through by dying. From then on, it judges routes with no death."""
@@ -85,6 +88,9 @@ class Refutation:
         elif reads != self.reads:
             # It began without knowing that a rule reads the buttons.
             self._search, self._stage, self.reads = None, 0, reads
+        elif not self._own_rules and self._could_shoot_a_tile(search):
+            self.shots_may_help = True
+            self.abandon()
         elif search.is_exhausted():
             self._search = None
             self.tiles |= search.tiles
@@ -93,16 +99,45 @@ class Refutation:
             self.is_certain = self._stage == len(_RESOLUTIONS)
             self.is_open = not self.is_certain
 
+    def _could_shoot_a_tile(self, search: Search) -> bool:
+        """Can the player be armed, and is a breakable tile within a shot of where it has been?"""
+        hasher = search.hasher
+        is_armed = kind_of(hasher.player).feel.settings["shoot"]
+        if not hasher.has_breakables or not (
+            is_armed or any(a.get("shoot") for a in hasher.abilities)
+        ):
+            return False
+        rows: dict[int, list[int]] = {}
+        for column, row in search.tiles:
+            rows.setdefault(row, []).append(column)
+        terrain = Inside(self._knowledge.new_world()).terrain
+        width, height = self._level.tile_width, self._level.tile_height
+        across, above = (
+            SHOT_TILES * width + hasher.player.width,
+            hasher.player.crouch_height + height,
+        )
+        boxes = (
+            (
+                min(xs) * width - across,
+                row * height - above,
+                max(xs) * width + across,
+                (row + 2) * height,
+            )
+            for row, xs in rows.items()
+        )
+        return any(terrain.within(*box, BREAKABLE) for box in boxes)
+
     def reason(self) -> str:
         finest = _RESOLUTIONS[-1]
         return (
             f"the search ran out of states with buttons held {finest.ticks} ticks and places told "
             f"apart to {max(self._level.tile_width // finest.parts, 1)} px, even for a player who "
-            f"jumps {self._extra_pixels} px higher and runs {_EXTRA_SPEED_PERCENT}% faster"
+            f"jumps {self._extra_pixels} px higher and runs {EXTRA_SPEED_PERCENT}% faster"
         )
 
     def _harmless(self, clock: Clock) -> set[int]:
-        if self._own_rules:
+        # A broken tile can send a walker anywhere.
+        if self._own_rules or BREAKABLE in layout_of(self._level).tiles.roles:
             return set()
         self._bystanders = self._bystanders or Bystanders(self._generous_world(), clock)
         return self._bystanders.given(self._reached | self.tiles)
@@ -134,19 +169,5 @@ class Refutation:
 
     def _generous_world(self) -> World:
         layout = layout_of(self._level)
-        feel = layout.feel
-        stronger = Feel(
-            settings=feel.settings,
-            run=min(feel.run * (100 + _EXTRA_SPEED_PERCENT) // 100, MAX_SPEED),
-            climb=feel.climb,
-            jump_pixels=feel.jump_pixels + self._extra_pixels,
-            gravity=feel.gravity,
-            apex=feel.apex,
-            max_fall=feel.max_fall,
-            coyote=feel.coyote + 1,
-            buffer=feel.buffer,
-            air_jumps=feel.air_jumps,
-            wall_jump=feel.wall_jump,
-            dash=feel.dash,
-        )
-        return self._knowledge.new_world(Level(replace(layout, feel=stronger)))
+        feel = stronger(layout.feel, self._extra_pixels)
+        return self._knowledge.new_world(Level(replace(layout, feel=feel)))

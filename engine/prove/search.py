@@ -4,7 +4,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from engine.kinds.player import is_coming_back
+from engine.kinds.player import SHOT_SPEED, is_coming_back
+from engine.kinds.shots import SHOT_TICKS
 from engine.physics.cell import HAZARD
 from engine.physics.sweep import harm_margin
 from engine.prove.clock import Clock
@@ -13,24 +14,27 @@ from engine.prove.hasher import Resolution, StateHasher
 from engine.prove.knowledge import Knowledge
 from engine.prove.moves import is_heeded, moves_from
 from engine.prove.values import mix, number_of
-from engine.sim.controller_state import CLIMBING, FREE
+from engine.sim.controller_state import CLIMBING, FREE, HANGING, OWN_MOVE, SWIMMING
 from engine.sim.entity import owner
 from engine.sim.events import Event
 from engine.sim.harm import kill
 from engine.sim.inside import (
     Inside,
     body_of,
+    step_with,
 )
 from engine.sim.pad import (
     KEY_ACTION,
+    KEY_ATTACK,
     KEY_DASH,
     KEY_DOWN,
     KEY_JUMP,
     KEY_LEFT,
     KEY_RIGHT,
+    KEY_SPECIAL,
 )
 from engine.sim.snapshot import Snapshot
-from engine.sim.specs import CHECKPOINT, COLLECTIBLE, KEY
+from engine.sim.specs import ABILITY, CHECKPOINT, COLLECTIBLE, KEY
 from engine.sim.world import World
 
 _LONGEST_LEAP: Final = 300
@@ -41,7 +45,9 @@ _LONGEST_DEATH: Final = 180
 _STEPS_BETWEEN_CHECKS: Final = 8
 QUEUE_LIMIT: Final = 24
 """Enough for a pass that looks for a way, and need not show that there is none."""
-ITEMS: Final = (COLLECTIBLE, KEY, CHECKPOINT)
+ITEMS: Final = (COLLECTIBLE, KEY, CHECKPOINT, ABILITY)
+SHOT_TILES: Final[int] = SHOT_SPEED * SHOT_TICKS // 60 + 2
+"""No shot of the built-in player's hits anything further away."""
 
 # Sizes in bytes, measured on CPython 3.11, for keeping within a memory budget.
 _NODE_BYTES: Final = 1100
@@ -95,6 +101,7 @@ class Search:
         self._clock = clock
         self._steps: i64 = 0
         self._step: Step | None = None
+        self._seat: i64 = 0
         self._death: tuple[int, int] | None = None
         self._outlives_death = False
         self._died_in: set[int] | None = None
@@ -104,6 +111,9 @@ class Search:
         self._column = self.hasher.column()
         self._row = self.hasher.row()
         self.tiles.add((self._column, self._row))
+        self._begin()
+
+    def _begin(self) -> None:
         self._keep()
 
     def go_on_after_death(self, at_will: bool = False) -> None:
@@ -159,9 +169,12 @@ class Search:
         hasher.read()
         restless = hasher.restless
         grounded = self.body.on_ground and self.body.vy >= 0
-        climbing = hasher.controller is not None and hasher.controller.mode == CLIMBING
+        mode: i64 = FREE
+        if hasher.controller is not None:
+            mode = hasher.controller.mode
+        climbing = mode in (CLIMBING, HANGING, SWIMMING)
         every_way = self.resolution.every_move and is_heeded(hasher)
-        held = self.inside.pad.held
+        held = self.hasher.pad.held
         for buttons in moves_from(hasher):
             self._rewind(node)
             self._move(buttons, 0 if every_way else self._to_press_anew())
@@ -170,6 +183,9 @@ class Search:
                 self._move(buttons, held)
         if hasher.removes_enemies:
             self._remove_enemies(node)
+        elif hasher.has_breakables and self.resolution.thorough:
+            self._shoot_afar(node, KEY_RIGHT)
+            self._shoot_afar(node, KEY_LEFT)
         if restless and (grounded or (climbing and self.resolution.thorough)):
             self._rewind(node)
             self._wait()
@@ -182,7 +198,7 @@ class Search:
         hasher = self.hasher
         start = hasher.of_player()
         exactly = hasher.exactly_of_player()
-        if hasher.ducks_in_air and buttons & KEY_DOWN and not self.body.on_ground:
+        if hasher.ducks_in_air and buttons & KEY_DOWN and self._is_in_flight():
             self.body.set_height(self.body.crouch_height)
             self.inside.space.moved(self.body)
         if not (self._press(buttons, anew) and self._hold(buttons, self.resolution.ticks - 1)):
@@ -190,6 +206,26 @@ class Search:
         self._keep()
         if self.resolution.thorough and hasher.of_player() == start:
             self._hold_on(buttons, start, exactly)
+
+    def _is_in_flight(self) -> bool:
+        controller = self.hasher.controller
+        return not self.body.on_ground and (controller is None or controller.mode < SWIMMING)
+
+    def _shoot_afar(self, node: Node, direction: i64) -> None:
+        """Fire, and wait to see if a tile breaks. A shot that is far off is not told apart."""
+        self._rewind(node)
+        terrain = self.inside.terrain
+        before = terrain.latest
+        if not self.hasher.can_break_within(SHOT_TILES):
+            return
+        if not self._press(direction | KEY_ACTION, KEY_ACTION):
+            return
+        for _ in range(i64(SHOT_TICKS)):
+            if terrain.latest is not before:
+                self._keep()
+                return
+            if not self._tick(0):
+                return
 
     def _hold_on(self, buttons: i64, start: i64, exactly: i64) -> None:
         """Keep holding while the player changes by less than is told apart, so that it adds up."""
@@ -312,11 +348,13 @@ class Search:
             controller.can_jump() and not (controller.jumping and self.body.vy < 0)
         ):
             anew |= KEY_JUMP
+        if controller is None or controller.mode < OWN_MOVE:  # Such a move may need it held.
+            anew |= KEY_ATTACK | KEY_SPECIAL
         return anew
 
     def _press(self, buttons: i64, anew: i64) -> bool:
         """Run the first tick of a move, letting go first of any button that it must press anew."""
-        if self.inside.pad.held & buttons & anew and not self._tick(buttons & ~anew):
+        if self.hasher.pad.held & buttons & anew and not self._tick(buttons & ~anew):
             return False
         return self._tick(buttons)
 
@@ -341,7 +379,7 @@ class Search:
             return True
         if self._outlives_death:
             self._come_back()
-        elif self.world.player is not self.hasher.player:
+        elif self.hasher.player not in self.world.players:
             self.has_gaps = True
         return False
 
@@ -381,7 +419,7 @@ class Search:
         else:
             self._step = Step(step, buttons, 1)
         self.ticks += 1
-        events = self.world.step(buttons)
+        events = step_with(self.world, buttons)
         self._note_tile()
         for pair in self.inside.pairs:
             if pair.source is self.body and not pair.skipped:
@@ -425,7 +463,7 @@ class Search:
         if hasher.removes_enemies and zone is not None and zone.heal > 0:
             # This is more than any wait could give.
             state = hasher.player.state
-            state["health"] = max(state["health"], hasher.player.initial_state["health"] + 1)
+            state["health"] = max(state["health"], hasher.player.tuning["health"] + 1)
             controller.dose = 0
 
     def _keep(self) -> None:
@@ -445,7 +483,7 @@ class Search:
             return
         self.seen[hasher.state] = reserve
         snapshot = self.world.snapshot()
-        self.frontier.push(queue, Node(snapshot, self._step, self._death))
+        self.frontier.push(queue, Node(snapshot, self._step, self._death, self._seat))
         if self.body.on_ground:
             self.can_escape = self.can_escape or place in self.escapable
             if self.footholds is not None and place not in self.footholds:

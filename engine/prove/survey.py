@@ -5,6 +5,7 @@ from engine.prove.explain import Tile
 from engine.prove.hasher import Resolution
 from engine.prove.knowledge import Knowledge
 from engine.prove.search import ITEMS, QUEUE_LIMIT, Search
+from engine.prove.two_players import new_search
 from engine.sim.entity import Entity
 from engine.sim.inside import (
     body_of,
@@ -41,7 +42,7 @@ class Survey:
 
     def _explore(self, resolution: Resolution, for_items: bool) -> Search:
         self._world.restore(self._start)
-        search = Search(self._world, resolution, self._knowledge, False, self._budget.clock)
+        search = new_search(self._world, resolution, self._knowledge, self._budget.clock)
         search.stops_at_exit, search.queue_limit = False, QUEUE_LIMIT
         search.footholds = None if for_items else {}
         search.touched, search.tiles = self.touched, self.tiles
@@ -73,7 +74,7 @@ class Survey:
             for resolution in _RESOLUTIONS:
                 self._budget.clock.check()
                 self._world.restore(snapshot)
-                search = Search(self._world, resolution, self._knowledge, False, self._budget.clock)
+                search = new_search(self._world, resolution, self._knowledge, self._budget.clock)
                 search.escapable, search.footholds, search.stops_at_death = escapable, {}, True
                 for _ in range(_TRAP_TURNS):
                     if not search.is_done():

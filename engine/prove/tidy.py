@@ -8,10 +8,12 @@ from mypy_extensions import i64
 from engine.prove.clock import Clock, OutOfBudgetError
 from engine.sim.inside import (
     Inside,
+    step_with,
 )
 from engine.sim.pad import (
     KEY_DOWN,
     KEY_JUMP,
+    SECOND_SHIFT,
 )
 from engine.sim.snapshot import Snapshot
 from engine.sim.world import World
@@ -23,30 +25,31 @@ _ROUNDS: Final = 4
 _HURT_COST: Final = 240
 _CHANGE_COST: Final = 6
 _FUSS_COST: Final = 1
+_FUSS: Final = (KEY_JUMP | KEY_DOWN) | (KEY_JUMP | KEY_DOWN) << SECOND_SHIFT
 
 
 class _Tidier:
-    def __init__(self, world: World, clock: Clock, inputs: bytes) -> None:
+    def __init__(self, world: World, clock: Clock, inputs: list[int]) -> None:
         self.world = world
-        self.pad = Inside(world).pad
+        self.inside = Inside(world)
         self.clock = clock
         self.best = inputs
         self.spent: i64 = 0
 
-    def attempt(self, start: Snapshot, inputs: bytes) -> tuple[i64, i64]:
+    def attempt(self, start: Snapshot, inputs: list[int]) -> tuple[i64, i64]:
         """Return the cost of these inputs and the ticks that they need, or (-1, 0) if they fail."""
         world = self.world
         world.restore(start)
         cost: i64 = 0
         for tick in range(i64(len(inputs))):
             buttons = i64(inputs[tick])
-            cost += 2 + (_CHANGE_COST if buttons != self.pad.held else 0)
-            cost += _FUSS_COST if buttons & (KEY_JUMP | KEY_DOWN) else 0
+            cost += 2 + (_CHANGE_COST if buttons != self.inside.held else 0)
+            cost += _FUSS_COST if buttons & _FUSS else 0
             self.spent += 1
             if self.spent % _TICKS_BETWEEN_CHECKS == 0:
                 self.clock.check()
             complete = False
-            for event in world.step(buttons):
+            for event in step_with(world, buttons):
                 if event.name == "died" or event.name == "game_over":
                     return (-1, 0)
                 cost += _HURT_COST if event.name == "hurt" else 0
@@ -57,7 +60,7 @@ class _Tidier:
 
     def sweep(self, start: Snapshot) -> None:
         """Go through the route once, keeping each edit that lowers its cost."""
-        done = b""
+        done: list[int] = []
         inputs = self.best
         cost, _ = self.attempt(start, inputs)
         held: i64 = 0
@@ -76,7 +79,7 @@ class _Tidier:
             length = _run_end(inputs, 0)
             self.world.restore(start)
             for buttons in inputs[:length]:
-                self.world.step(buttons)
+                step_with(self.world, buttons)
             start = self.world.snapshot()
             held = inputs[0]
             done += inputs[:length]
@@ -84,29 +87,29 @@ class _Tidier:
             cost, _ = self.attempt(start, inputs)
 
 
-def _run_end(inputs: bytes, start: int) -> int:
+def _run_end(inputs: list[int], start: int) -> int:
     end = start
     while end < len(inputs) and inputs[end] == inputs[start]:
         end += 1
     return end
 
 
-def _edits(inputs: bytes, held: i64) -> list[bytes]:
+def _edits(inputs: list[int], held: i64) -> list[list[int]]:
     """Return the inputs with the first runs of buttons dropped, merged or simplified."""
     first = _run_end(inputs, 0)
     second = _run_end(inputs, first)
     third = _run_end(inputs, second)
     slack = inputs[-1:] * 30
     edits = [inputs[end:] for end in dict.fromkeys([third, second, first])]
-    plain = inputs[0] & ~(KEY_JUMP | KEY_DOWN)
+    plain = inputs[0] & ~_FUSS
     others = [int(held), plain, inputs[first] if first < len(inputs) else plain]
     for buttons in dict.fromkeys(others):
         if buttons != inputs[0]:
-            edits.append(bytes([buttons]) * first + inputs[first:])
+            edits.append([buttons] * first + inputs[first:])
     return [edit + slack for edit in edits]
 
 
-def tidy(world: World, inputs: bytes, clock: Clock) -> bytes:
+def tidy(world: World, inputs: list[int], clock: Clock) -> list[int]:
     """Return inputs that complete the level from the world's present state, as these do."""
     tidier = _Tidier(world, clock, inputs)
     start = world.snapshot()

@@ -5,6 +5,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from engine.level.tiles import Tile, identity_of
 from engine.sim.entity import Entity
 from engine.sim.inside import (
     body_of,
@@ -45,4 +46,4 @@ def number_of(value: object, gone: list[Entity]) -> i64:
         if not value.alive and value not in gone:
             gone.append(value)
         return mix(5, body_of(value).order)
-    return 0
+    return mix(6, number_of(identity_of(value), gone)) if isinstance(value, Tile) else 0

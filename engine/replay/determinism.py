@@ -6,21 +6,21 @@ from collections.abc import Callable
 import numpy as np
 
 from engine.replay.observe import Observer
-from engine.sim.buttons import Button
 from engine.sim.events import Event
+from engine.sim.inside import step_with
 from engine.sim.world import World
 
 _REWIND = 7
 _ADVICE = "keep it in world.state or entity.state, and take chance from world.random()"
 
 
-def find_fault(make_world: Callable[[], World], inputs: list[int] | list[Button]) -> str | None:
+def find_fault(make_world: Callable[[], World], inputs: list[int]) -> str | None:
     world = make_world()
     observer = Observer(world)
     straight = [_view(world, observer, [])]
     chance = _global_chance()
     for buttons in inputs:
-        straight.append(_view(world, observer, world.step(buttons)))
+        straight.append(_view(world, observer, step_with(world, buttons)))
         if _global_chance() != chance:
             return (
                 f"at tick {world.tick} a rule used global randomness; take it from world.random()"
@@ -34,7 +34,7 @@ def find_fault(make_world: Callable[[], World], inputs: list[int] | list[Button]
         for attempt in ("on a second run", "after a restore"):
             world.restore(saved)
             for buttons in inputs[start : start + _REWIND]:
-                if _view(world, observer, world.step(buttons)) != straight[world.tick]:
+                if _view(world, observer, step_with(world, buttons)) != straight[world.tick]:
                     return (
                         f"tick {world.tick} came out differently {attempt}: a rule keeps state "
                         f"outside the snapshot; {_ADVICE}"

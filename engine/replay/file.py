@@ -4,9 +4,9 @@ import json
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,13 +18,15 @@ from engine.project.places import write_atomically
 from engine.project.quoting import command_line
 from engine.replay import salvage
 from engine.replay.corrections import PHYSICS
-from engine.replay.script import parse_runs, runs_of
-from engine.sim.buttons import Button
+from engine.replay.script import parse_runs, players_in, runs_of
+from engine.sim.buttons import EVERY_COMBINATION, Button
+from engine.sim.pad import ALL_KEYS, KEY_ATTACK, MOST_PLAYERS, SECOND_SHIFT
 from engine.tiled.files import locate, malformed, read_text
 from engine.tiled.limits import MAX_ELEMENTS, MAX_FILE_BYTES, Problem, at_most, brief
 from engine.tiled.overrides import Overrides
 
-FORMAT = 1
+FORMAT = 2
+"""It adds a second player, Attack and Special. A run that has none of them is saved as format 1."""
 CHECKPOINT_TICKS = 120
 MAX_REPLAY_BYTES = 1 << 30
 """About 15 hours of 1,000 moving entities."""
@@ -69,14 +71,34 @@ class Replay:
     """The buttons held on each tick."""
     seed: int = 0
     _overrides: Overrides = field(default_factory=Overrides, repr=False)
-    _start: tuple[int, int] | None = field(default=None, repr=False)
-    """Where the player was put before the first tick, if the run follows a reload."""
+    _start: tuple[int, ...] | None = field(default=None, repr=False)
+    """The x and y of each player before the first tick, if the run follows a reload."""
     _physics: int = field(default=PHYSICS, repr=False)
     _trace: Trace = field(default_factory=Trace, repr=False)
     _stopped_completing: bool = field(default=False, repr=False)
     """It completed its level before an update, and does not since."""
     _damage: str = field(default="", repr=False)
     """Why the trace is empty, if it could not be read."""
+    second_inputs: list[Button] | None = field(default=None, kw_only=True)
+    """The second player's buttons, if there is one."""
+
+
+def players_of(replay: Replay) -> int:
+    return 1 if replay.second_inputs is None else 2
+
+
+def ticks_of(replay: Replay) -> list[int]:
+    """Return each tick's buttons, both players' in one number."""
+    if replay.second_inputs is None:
+        return list(map(int, replay.inputs))
+    both = zip(replay.inputs, replay.second_inputs, strict=True)
+    return [int(first) | int(second) << SECOND_SHIFT for first, second in both]
+
+
+def with_ticks(replay: Replay, ticks: Sequence[int], players: int) -> Replay:
+    first = [EVERY_COMBINATION[each & ALL_KEYS] for each in ticks]
+    second = [EVERY_COMBINATION[each >> SECOND_SHIFT] for each in ticks] if players > 1 else None
+    return replace(replay, inputs=first, second_inputs=second)
 
 
 def trace_of(replay: Replay) -> Trace:
@@ -94,13 +116,16 @@ def save_replay(replay: Replay, path: Path) -> None:
         )
     except ValueError:  # On another drive.
         map_name = os.path.abspath(replay.map_path.parent)
+    inputs = ticks_of(replay)
     head: dict[str, object] = {
-        "format": FORMAT,
+        "format": FORMAT if players_of(replay) > 1 or max(inputs, default=0) >= KEY_ATTACK else 1,
         "physics": replay._physics,
         "map": Path(map_name, replay.map_path.name).as_posix(),
         "seed": replay.seed,
         "ticks": len(replay.inputs),
     }
+    if players_of(replay) > 1:
+        head["players"] = players_of(replay)
     if table := replay._overrides.as_table():
         head["overrides"] = table
     if replay._start:
@@ -111,7 +136,7 @@ def save_replay(replay: Replay, path: Path) -> None:
     ticks = checkpoint_ticks(len(replay.inputs))
     lines = [f"{_dump(key)}: {_dump(value)}" for key, value in head.items()]
     lines += [
-        _block('"inputs": [', [_dump(run) for run in runs_of(replay.inputs)], "]"),
+        _block('"inputs": [', [_dump(run) for run in runs_of(inputs)], "]"),
         _block('"events": [', [_dump(event) for event in trace.events], "]"),
         _block(
             '"checkpoints": [',
@@ -233,7 +258,8 @@ def _agreed(sides: list[Replay]) -> Replay:
     """Return the run that the sides of a merge share. To choose between runs would be a guess."""
     ours, theirs = sides[0], sides[-1]
     for key, same in {
-        "inputs": ours.inputs == theirs.inputs,
+        "inputs": ticks_of(ours) == ticks_of(theirs),
+        "players": players_of(ours) == players_of(theirs),
         "map": ours.map_path == theirs.map_path,
         "seed": ours.seed == theirs.seed,
         "overrides": ours._overrides == theirs._overrides,
@@ -277,27 +303,31 @@ def _read_head(table: object, path: Path) -> Replay:
         overrides = Overrides.parse(table.get("overrides", {}))
     except ValueError as error:
         raise Problem(f"the replay is damaged: {error}") from None
+    players = _get(table, "players", int) if "players" in table else players_in(inputs)
+    if not players_in(inputs) <= players <= MOST_PLAYERS:
+        raise Problem(f"the replay is damaged: its inputs cannot be for {brief(players)} players")
     start = None
     if "start" in table:
         place = _get(table, "start", list)
-        if len(place) != 2 or not all(
+        if len(place) not in (2, 2 * players) or not all(
             type(n) is int and 2 * abs(n) < MAX_COORDINATE for n in place
         ):
             raise Problem(f"the replay is damaged: 'start' is {brief(place)}")
-        start = (place[0], place[1])
+        start = tuple(place)
     folder = (
         path.parent if ".." not in _get(table, "map", str) else Path(os.path.realpath(path.parent))
     )
     map_path = locate(table["map"], folder)
-    return Replay(
+    replay = Replay(
         map_path,
-        inputs,
+        [],
         _get(table, "seed", int),
         overrides,
         start,
         _get(table, "physics", int),
         _stopped_completing=table.get("stopped_completing") is True,
     )
+    return with_ticks(replay, inputs, players)
 
 
 def _read_trace(table: object, ticks: int) -> Trace:

@@ -1,6 +1,6 @@
 """What a replay keeps of a world: public fields only, so that it fails on behaviour alone.
 
-Everything here is part of the replay format. A change to it needs a new format number.
+Everything here is part of the replay format. What a released game's runs give must not change.
 """
 
 import math
@@ -9,13 +9,16 @@ from typing import Any, Final
 
 from mypy_extensions import i64
 
+from engine.level.tiles import Tile
 from engine.physics.body import Body
 from engine.physics.pantry import Shelf
+from engine.sim.controller_state import SWIMMING
 from engine.sim.entity import Entity, owner
 from engine.sim.events import Event
 from engine.sim.inside import (
     Inside,
     body_of,
+    controller_of,
     initial_state_of,
     kind_of,
     state_of,
@@ -59,8 +62,9 @@ class Observer:
         # The map's entities go by where they start, which outlasts renumbering and reordering.
         self._labels: dict[int, str] = {}
         counts: dict[str, int] = {}
+        names = dict(zip(world.players, ("player", "player2"), strict=False))
         for entity in world.entities():
-            label = "player" if entity is world.player else f"{entity.kind}@{entity.x},{entity.y}"
+            label = names.get(entity) or f"{entity.kind}@{entity.x},{entity.y}"
             counts[label] = counts.get(label, 0) + 1
             repeat = "" if counts[label] == 1 else f"/{counts[label]}"
             self._labels[body_of(entity).order] = label + repeat
@@ -73,6 +77,9 @@ class Observer:
         """Return two characters that sum up this tick, whatever order the entities are in."""
         world = self._world
         total = self._state_sum(world.state, self._first_state)
+        edit = self._inside.terrain.latest
+        if edit is not None:
+            total += edit.effect
         self._inside.pantry.refresh()
         for body in self._inside.pantry.roster.awake:
             if body.alive:
@@ -87,7 +94,43 @@ class Observer:
         each = _mix(_mix(_mix(each, body.vx), body.vy), 1 if body.on_ground else 0)
         if with_state and state_of(entity) is not initial_state_of(entity):
             each = (each + self._state_sum(state_of(entity), initial_state_of(entity))) % _PRIME
+        if body.steered and _has_news(entity):
+            each = (each + self._state_sum(self._controller_fields(entity), {})) % _PRIME
         return each * each % _PRIME
+
+    def _controller_fields(self, entity: Entity) -> dict[str, Any]:
+        """Return the tuning that has changed, and the move unless it is one of the first four."""
+        controller = controller_of(entity)
+        if controller is None or not _has_news(entity):
+            return {}
+        usual = dict(kind_of(entity).feel.settings)
+        health = initial_state_of(entity).get("health")
+        if isinstance(health, (int, float)):
+            usual["health"] = health
+        fields: dict[str, Any] = {
+            f"tuning.{name}": self.plain(value)
+            for name, value in controller.feel.settings.items()
+            if value != usual[name]
+        }
+        if controller.mode >= SWIMMING:
+            fields["move"] = entity.move
+        return fields
+
+    def _tile_fields(self) -> dict[str, dict[str, Any]]:
+        """Return what each changed tile now does. Its picture and its layer's name do not count."""
+        terrain = self._inside.terrain
+        found: dict[str, dict[str, Any]] = {}
+        for place in sorted(terrain.changed):
+            pattern = terrain.changed[place]
+            label = f"tile ({place[1]}, {place[2]})"
+            while label in found:
+                label += "'"
+            found[label] = (
+                {"kind": "cleared"}
+                if pattern is None
+                else {"kind": pattern.kind, "shape": pattern.checksum % 10_000}
+            )
+        return found
 
     def _sum_of_sleepers(self) -> i64:
         """Sleepers' boxes are summed again only when one has woken or gone."""
@@ -126,8 +169,9 @@ class Observer:
                 "vy": self.plain(entity.vy),
                 "on_ground": entity.on_ground,
                 **self._changed_state(state_of(entity), initial_state_of(entity)),
+                **self._controller_fields(entity),
             }
-        return found
+        return found | self._tile_fields()
 
     def starting_state(self) -> dict[str, dict[str, Any]]:
         """Return the state that `fields` leaves out while it is unchanged, in the same form."""
@@ -155,6 +199,8 @@ class Observer:
             return value
         if isinstance(value, Entity):
             return self.label(value)
+        if isinstance(value, Tile):
+            return f"<tile {value.kind}>"
         if isinstance(value, int):
             return value.__index__()
         if isinstance(value, float):
@@ -168,6 +214,14 @@ class Observer:
         if isinstance(value, dict) and depth < _DEEPEST:
             return {str(name): self.plain(item, depth + 1) for name, item in value.items()}
         return f"<{type(value).__name__}>"
+
+
+def _has_news(entity: Entity) -> bool:
+    """Might its controller have anything for a replay to keep?"""
+    controller = controller_of(entity)
+    return controller is not None and (
+        controller.mode >= SWIMMING or controller.feel is not kind_of(entity).feel
+    )
 
 
 def _is_news(name: object, value: object, first: dict[Any, Any]) -> bool:

@@ -1,17 +1,25 @@
 """Runs a replay's inputs in a fresh world, and notes what happens."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from engine.level.level import Level
 from engine.physics.placing import put_near
-from engine.replay.file import CHECKPOINT_TICKS, Fields, Replay, Trace
+from engine.replay.file import (
+    CHECKPOINT_TICKS,
+    Fields,
+    Replay,
+    Trace,
+    players_of,
+    ticks_of,
+    with_ticks,
+)
 from engine.replay.observe import Observer
 from engine.sim.events import Event
 from engine.sim.inside import (
     Inside,
     body_of,
+    step_with,
 )
 from engine.sim.rules import Rules
 from engine.sim.world import World
@@ -19,9 +27,10 @@ from engine.sim.world import World
 
 def world_for(replay: Replay, level: Level, rules: Rules) -> World:
     """Return a world as it was when the run began."""
-    world = World(level, rules, replay.seed)
-    if replay._start is not None and world.player is not None:
-        put_near(Inside(world).space, body_of(world.player), *replay._start)
+    world = World(level, rules, replay.seed, players=players_of(replay))
+    start = replay._start or ()
+    for player, x, y in zip(world.players, start[::2], start[1::2], strict=False):
+        put_near(Inside(world).space, body_of(player), x, y)
     return world
 
 
@@ -39,8 +48,8 @@ def record(
     trace.checkpoints[0] = _changes({}, known)
     on_checkpoint(0, trace, observer)
     trace.path.append(_place(world))
-    for tick, buttons in enumerate(replay.inputs, start=1):
-        for event in world.step(buttons):
+    for tick, buttons in enumerate(ticks_of(replay), start=1):
+        for event in step_with(world, buttons):
             trace.events.append((tick, event_name(event), observer.event(event)))
         trace.marks.append(observer.mark())
         trace.path.append(_place(world))
@@ -50,7 +59,13 @@ def record(
             on_checkpoint(tick, trace, observer)
             known = fields
     return Replay(
-        replay.map_path, replay.inputs, replay.seed, replay._overrides, replay._start, _trace=trace
+        replay.map_path,
+        replay.inputs,
+        replay.seed,
+        replay._overrides,
+        replay._start,
+        _trace=trace,
+        second_inputs=replay.second_inputs,
     )
 
 
@@ -59,10 +74,10 @@ def record_what_works(replay: Replay, level: Level, rules: Rules) -> Replay:
     while True:
         world = world_for(replay, level, rules)
         try:
-            for buttons in replay.inputs:
-                world.step(buttons)
+            for buttons in ticks_of(replay):
+                step_with(world, buttons)
         except Exception:
-            replay = replace(replay, inputs=replay.inputs[: world.tick])
+            replay = with_ticks(replay, ticks_of(replay)[: world.tick], players_of(replay))
         else:
             return record(replay, level, rules)
 

@@ -1,21 +1,33 @@
-"""Buttons as text: "30 right; 12 right jump; 5" is ticks, then the buttons held for them."""
+"""Buttons as text: "30 right; 12 right jump; 5" is ticks, then the buttons held for them.
+
+A second player's come after a slash. One number holds a tick's buttons for both, as `step_with`
+takes them.
+"""
 
 import re
 from collections.abc import Iterable
 from itertools import groupby
 
 from engine.level.errors import did_you_mean
-from engine.sim.buttons import EVERY_COMBINATION, Button
+from engine.sim.buttons import Button
+from engine.sim.pad import SECOND_SHIFT
 
 MAX_TICKS = 5_000_000
 """About a day of play."""
 
-_NAMES = {name.lower(): button for name, button in Button.__members__.items()}
+_NAMES = {name.lower(): button.value for name, button in Button.__members__.items()}
 _BETWEEN_NAMES = re.compile(r"[\s+|,]+")
 
 
-def parse_buttons(text: str) -> Button:
+def parse_buttons(text: str) -> int:
     """Raise ValueError for a name that is not a button's."""
+    first, _, second = text.partition("/")
+    if "/" in second:
+        raise ValueError("there are at most two players, so at most one '/'")
+    return _bits_of(first) | _bits_of(second) << SECOND_SHIFT
+
+
+def _bits_of(text: str) -> int:
     bits = 0
     for name in filter(None, _BETWEEN_NAMES.split(text.lower())):
         if name not in _NAMES:
@@ -23,15 +35,15 @@ def parse_buttons(text: str) -> Button:
             if name.isdigit():
                 hint = "; put ';' before each number of ticks"
             raise ValueError(f"unknown button {name[:40]!r}{hint}")
-        bits |= _NAMES[name].value
-    return EVERY_COMBINATION[bits]
+        bits |= _NAMES[name]
+    return bits
 
 
-def parse_runs(runs: Iterable[str]) -> list[Button]:
-    """Return a Button for each tick. Raise ValueError, naming the run at fault."""
-    inputs: list[Button] = []
+def parse_runs(runs: Iterable[str]) -> list[int]:
+    """Return the buttons of each tick. Raise ValueError, naming the run at fault."""
+    inputs: list[int] = []
     for number, run in enumerate(runs, start=1):
-        count, *names = run.split(maxsplit=1) or ["0"]
+        count, *names = run.replace("/", " /").split(maxsplit=1) or ["0"]
         try:
             if not (count.isascii() and count.isdigit()):
                 raise ValueError("it must start with a whole number of ticks")
@@ -43,14 +55,23 @@ def parse_runs(runs: Iterable[str]) -> list[Button]:
     return inputs
 
 
-def parse_script(script: str) -> list[Button]:
+def parse_script(script: str) -> list[int]:
     return parse_runs(re.split(r";|\r\n?|\n", script.removeprefix("\ufeff")))
 
 
+def players_in(inputs: Iterable[int]) -> int:
+    return 2 if max(inputs, default=0) >> SECOND_SHIFT else 1
+
+
 def runs_of(inputs: Iterable[int]) -> list[str]:
-    return [
-        " ".join(
-            [str(len(list(ticks))), *(name for name, each in _NAMES.items() if each.value & held)]
+    runs = []
+    for held, ticks in groupby(map(int, inputs)):
+        second = _names_of(held >> SECOND_SHIFT)
+        runs.append(
+            " ".join([str(len(list(ticks))), *_names_of(held), *["/"] * any(second), *second])
         )
-        for held, ticks in groupby(map(int, inputs))
-    ]
+    return runs
+
+
+def _names_of(held: int) -> list[str]:
+    return [name for name, bit in _NAMES.items() if bit & held]

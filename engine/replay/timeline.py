@@ -1,8 +1,11 @@
 """A world that can be put at any tick of its inputs, in bounded memory."""
 
+from array import array
+from collections.abc import Iterable
 from typing import Any
 
 from engine.sim.events import Event
+from engine.sim.inside import Inside, step_with
 from engine.sim.snapshot import Snapshot
 from engine.sim.world import World
 
@@ -13,14 +16,16 @@ _DELETED = object()
 
 
 class Timeline:
-    """A write between ticks to the world's state or the player's becomes part of the run.
+    """A write between ticks to the world's state or a player's becomes part of the run.
 
     It is there at its tick and after, and gone before it.
     """
 
-    def __init__(self, world: World, inputs: bytes = b"") -> None:
+    def __init__(self, world: World, inputs: Iterable[int] = ()) -> None:
         self.world = world
-        self.inputs = bytearray(inputs)
+        self.inputs = array("I", list(inputs))
+        """Each tick's buttons, as `step_with` takes them."""
+        self.players = len(Inside(world).pads)
         self._first = world.snapshot()
         self._snapshots: dict[int, Snapshot] = {}
         self._writes: dict[int, dict[tuple[int, str], object]] = {}
@@ -37,7 +42,7 @@ class Timeline:
     def advance(self) -> list[Event]:
         """Step with the buttons that are next in the inputs."""
         world = self.world
-        events = world.step(self.inputs[world.tick])
+        events = step_with(world, self.inputs[world.tick])
         if world.tick % _SPACING == 0 and world.tick not in self._snapshots:
             self._snapshots[world.tick] = world.snapshot()
             if len(self._snapshots) > _MOST_SNAPSHOTS:
@@ -65,8 +70,8 @@ class Timeline:
             self._writes = {at: each for at, each in self._writes.items() if at <= tick}
 
     def _states(self) -> list[dict[str, Any]]:
-        player = self.world.player
-        return [self.world.state, player.state if player else {}]
+        states = [self.world.state, *(player.state for player in self.world.players)]
+        return states + [{} for _ in range(1 + self.players - len(states))]
 
     def _note_writes(self) -> None:
         writes = {

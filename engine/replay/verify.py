@@ -13,7 +13,7 @@ from engine.project.loading import load_with
 from engine.project.outputs import check_output
 from engine.project.quoting import command_line
 from engine.replay.corrections import PHYSICS, corrected_since
-from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace, save_replay
+from engine.replay.file import Fields, Moment, Replay, ReplayError, Trace, players_of, save_replay
 from engine.replay.observe import Observer
 from engine.replay.record import fields_at, record
 from engine.sim.rules import Rules
@@ -65,6 +65,7 @@ def _flags_of(replay: Replay) -> list[str]:
     overrides = replay._overrides
     pairs = [(role.replace("_", "-"), name) for role in ROLES for name in getattr(overrides, role)]
     pairs += [("spawn", overrides.spawn), ("seed", replay.seed)]
+    pairs += [("players", 2)] * (players_of(replay) - 1)
     flags = [f"--{flag}={value}" for flag, value in pairs if value]
     return flags if overrides.guess else [*flags, "--no-guess"]
 
@@ -158,7 +159,7 @@ def _checkpoint_details(expected: Trace, found: Trace, tick: int, starting: Fiel
     old, new = fields_at(expected, tick), fields_at(found, tick)
     labels = sorted(
         (label for label in old | new if old.get(label) != new.get(label)),
-        key=lambda label: label != "player",
+        key=lambda label: label not in ("player", "player2"),
     )
     lines = [
         f"{label} at tick {tick}: expected {_fields_text(label, old, new, starting)}, "
@@ -172,11 +173,11 @@ def _checkpoint_details(expected: Trace, found: Trace, tick: int, starting: Fiel
 
 def _fields_text(label: str, these: Fields, those: Fields, starting: Fields) -> str:
     if label not in these and label != "world":
-        return "none"
+        return "no change" if label.startswith("tile (") else "none"
     own, other = these.get(label, {}), those.get(label, {})
     names = [name for name in own | other if own.get(name) != other.get(name)]
     if label not in those and label != "world":
-        names = ["x", "y"]
+        names = ["x", "y"] if "x" in own else ["kind"]
     texts = []
     for name in sorted(names):
         # A replay leaves out state that is unchanged since the spawn.

@@ -16,6 +16,8 @@ class Button(IntFlag):
     JUMP = pad.KEY_JUMP
     ACTION = pad.KEY_ACTION
     DASH = pad.KEY_DASH
+    ATTACK = pad.KEY_ATTACK
+    SPECIAL = pad.KEY_SPECIAL
 
 
 EVERY_COMBINATION = [Button(bits) for bits in range(pad.ALL_KEYS + 1)]

@@ -1,6 +1,4 @@
-"""Turns buttons into a body's speed: four small states, each read top to bottom."""
-
-from typing import Final
+"""Turns buttons into a body's speed: a few small modes, each read top to bottom."""
 
 from mypy_extensions import i64
 
@@ -12,10 +10,10 @@ from engine.physics.feel import (
     DASH_COOLDOWN,
     DASH_SPEED,
     DASH_TICKS,
+    GRAB_LOCK,
     GROUND_START,
     GROUND_STOP,
     JUMP_CUT,
-    LADDER_LOCK,
     WALL_JUMP_LOCK,
     WALL_SLIDE,
     Feel,
@@ -24,24 +22,28 @@ from engine.physics.feel import (
 from engine.physics.space import Space
 from engine.physics.sweep import fall_in, slide_round_corner
 from engine.physics.units import MAX_SPEED, PIXEL, approach, clamp, magnitude, scaled
+from engine.sim import hanging, swimming
 from engine.sim.controller_state import (
     CLIMBING,
+    DASHED,
     DASHING,
     FREE,
+    HANGING,
+    JUMPED,
     LONG_AGO,
+    NOT_STEERED,
     NOWHERE,
+    OWN_MOVE,
     STUNNED,
+    SWIMMING,
     ControllerState,
     crouched,
 )
 from engine.sim.pad import KEY_DASH, KEY_DOWN, KEY_JUMP, KEY_UP, Pad
 
-JUMPED: Final = 1
-DASHED: Final = 2
-
 
 class Controller(ControllerState):
-    """Steers one body by its own pad and its own tuning."""
+    """Moves one body, by its own tuning, and by its pad or a rule's steering."""
 
     def __init__(self, space: Space, body: Body, pad: Pad, feel: Feel) -> None:
         super().__init__(feel, body.height)
@@ -61,40 +63,71 @@ class Controller(ControllerState):
         self.copy_from(saved)
         self.body.crouch_height = self.crouch_height
 
-    def steer(self) -> i64:
-        """Set the body's speed and height for this tick. Return JUMPED, DASHED or 0."""
+    def held(self) -> i64:
+        return self.pad.held if self.steering == NOT_STEERED else self.steering
+
+    def pressed(self) -> i64:
+        return self.pad.pressed if self.steering == NOT_STEERED else self.steered_pressed
+
+    def steer(self, buttons: i64) -> None:
+        self.steering = buttons
+        if buttons == NOT_STEERED:
+            self.steered_held = self.steered_pressed = 0
+
+    def is_grounded(self) -> bool:
+        return self.body.on_ground and self.body.vy >= 0
+
+    def begin_tick(self) -> None:
+        """Do what goes on during any move, a game's own included."""
+        if self.steering != NOT_STEERED:
+            self.steered_pressed = self.steering & ~self.steered_held
+            self.steered_held = self.steering
+        self._count_down(self.is_grounded(), self.pressed())
+
+    def move(self) -> i64:
+        """Set the body's speed and height for this tick. Return a deed, such as JUMPED, or 0."""
         body = self.body
-        held = self.pad.held
-        pressed = self.pad.pressed
+        held = self.held()
         direction = ((held >> 1) & 1) - (held & 1)
-        grounded = body.on_ground and body.vy >= 0
-        self._count_down(grounded, pressed)
-        if self.mode == FREE:
-            if pressed & KEY_DASH and self._start_dash(direction):
+        grounded = self.is_grounded()
+        deed: i64 = 0
+        if self.mode == FREE or self.mode >= SWIMMING:
+            if self.pressed() & KEY_DASH and self._start_dash(direction):
                 return DASHED
-            if held & (KEY_UP | KEY_DOWN):
+            if held & (KEY_UP | KEY_DOWN) and self.mode != HANGING:
                 self._grab_ladder(held, grounded)
-        if self.mode == CLIMBING:
-            return self._climb(held, direction, grounded)
-        if self.mode == DASHING:
-            return self._dash(held, grounded)
-        if self.mode == STUNNED:
-            self._reel(grounded)
-            return 0
+            if body.zone is not None or self.mode == SWIMMING:
+                deed = swimming.enter_or_leave(self)
+        if self.mode != FREE:
+            return self._move_unfree(held, direction, grounded) or deed
         self._crouch(held & KEY_DOWN != 0, grounded)
         self._run(direction, grounded)
         if self.buffer and self._jump(held, grounded):
             return JUMPED
         self._fall(held, direction, grounded)
+        if self.feel.ledge_grab and not grounded:
+            return hanging.grab(self, held, direction)
+        return 0
+
+    def _move_unfree(self, held: i64, direction: i64, grounded: bool) -> i64:
+        if self.mode == CLIMBING:
+            return self._climb(held, direction, grounded)
+        if self.mode == DASHING:
+            return self._dash(held, grounded)
+        if self.mode == SWIMMING:
+            return swimming.swim(self, held, direction, grounded)
+        if self.mode == HANGING:
+            return hanging.hang(self, held, direction)
+        self._reel(grounded)
         return 0
 
     def _count_down(self, grounded: bool, pressed: i64) -> None:
         feel = self.feel
         self.buffer = feel.buffer + 1 if pressed & KEY_JUMP else max(self.buffer - 1, 0)
-        if self.lock | self.dash_wait | self.ladder_wait | self.invulnerable:
+        if self.lock | self.dash_wait | self.grab_wait | self.invulnerable:
             self.lock = max(self.lock - 1, 0)
             self.dash_wait = max(self.dash_wait - 1, 0)
-            self.ladder_wait = max(self.ladder_wait - 1, 0)
+            self.grab_wait = max(self.grab_wait - 1, 0)
             self.invulnerable = max(self.invulnerable - 1, 0)
         if self.since_stun < LONG_AGO:
             self.since_stun += 1
@@ -104,7 +137,7 @@ class Controller(ControllerState):
             or body.y + body.height <= self.bounced_from - (self.space.grid.cell_height >> 2)
         ):
             self.bounced_from = NOWHERE
-        if grounded or self.mode == CLIMBING:
+        if grounded or self.mode == CLIMBING or self.mode == HANGING:
             self.coyote = feel.coyote + 1
             self._refresh()
             if body.plain:
@@ -117,7 +150,7 @@ class Controller(ControllerState):
                 self.ground_vx = self.ground_vy = 0
 
     def _refresh(self) -> None:
-        self.air_jumps = self.feel.air_jumps
+        self.air_jumps_spent = 0
         self.can_dash = True
         self.jumping = False
         self.thrown = 0
@@ -187,10 +220,10 @@ class Controller(ControllerState):
             lift = self.ground_vy
         elif not self._kick_off_wall():
             # While a spring throws it faster than a jump would, the air jump is kept.
-            if not self.air_jumps or (launched and body.vy < -self._jump_speed()):
+            if not self.air_jumps() or (launched and body.vy < -self._jump_speed()):
                 self.thrown = 0 if launched else self.thrown
                 return False
-            self.air_jumps -= 1
+            self.air_jumps_spent += 1
         self._take_off(lift)
         return True
 
@@ -279,7 +312,7 @@ class Controller(ControllerState):
     def _grab_ladder(self, held: i64, grounded: bool) -> None:
         body = self.body
         feet = body.y + body.height
-        if self.ladder_wait:
+        if self.grab_wait:
             return
         if held & KEY_UP or not grounded:
             if not self._on_ladder(body.y, feet):
@@ -307,7 +340,7 @@ class Controller(ControllerState):
         body.vx = direction * climb
         if self.buffer:
             self.mode = FREE
-            self.ladder_wait = LADDER_LOCK
+            self.grab_wait = GRAB_LOCK
             self._take_off(0)
             return JUMPED
         on_foot = grounded and vertical >= 0 and not (vertical and self._step_down_ladder())
@@ -339,7 +372,7 @@ class Controller(ControllerState):
         self.lock = DASH_TICKS
         self.dash_wait = DASH_COOLDOWN
         self.can_dash = self.jumping = False
-        self.momentum = 0
+        self.momentum = self.grip = 0
         body.vx = body.facing * min(DASH_SPEED * self.feel.run, MAX_SPEED)
         body.vy = body.remainder_y = self.thrown = 0
         self._keep_air_jump()
@@ -347,7 +380,7 @@ class Controller(ControllerState):
 
     def _keep_air_jump(self) -> None:
         """An air jump that is pressed during a dash fires as the dash ends."""
-        if self.buffer == 1 and self.air_jumps:
+        if self.buffer == 1 and self.air_jumps():
             self.buffer = 2
 
     def _dash(self, held: i64, grounded: bool) -> i64:
@@ -361,6 +394,24 @@ class Controller(ControllerState):
                 body.vx = body.facing * self.feel.run + self.momentum
         return JUMPED if jumped else 0
 
+    # A move of the game's own. The solver calls its function.
+
+    def begin_own_move(self, number: i64) -> None:
+        self.mode = OWN_MOVE + number
+        self.lock = self.momentum = self.thrown = self.move_ticks = self.grip = 0
+        self.jumping = False
+
+    def follow_own_move(self, goes_on: bool, was_grounded: bool) -> None:
+        body = self.body
+        self.move_ticks += 1
+        if body.vy < 0:
+            self.coyote = 0
+        if not goes_on:
+            self.mode = FREE
+            self.move_ticks = 0
+            if was_grounded and body.on_ground:
+                body.vy = min(body.vy, 0)  # It has landed already, and should not land again.
+
     # Stunned, and what else the world can do to the player.
 
     def _reel(self, grounded: bool) -> None:
@@ -371,7 +422,7 @@ class Controller(ControllerState):
     def stun(self, ticks: i64) -> None:
         self.mode = STUNNED
         self.lock = ticks
-        self.momentum = self.since_stun = 0
+        self.momentum = self.since_stun = self.move_ticks = self.grip = 0
 
     def launch(self, speed: i64) -> None:
         """Throw the body upward, as high whether or not Jump is held."""
@@ -379,34 +430,40 @@ class Controller(ControllerState):
         self.body.vy = -speed
         self.body.remainder_y = 0
         self.mode = FREE
-        self.lock = self.coyote = 0
+        self.lock = self.coyote = self.move_ticks = self.grip = 0
 
     def set_stand_height(self, height: i64) -> None:
         self.stand_height = height
         self.crouch_height = self.body.crouch_height = crouched(height)
 
     def reset(self, stand_height: i64) -> None:
-        """Start again, standing."""
+        """Start again, standing, with the same tuning and steering."""
         if stand_height != self.stand_height:
             self.set_stand_height(stand_height)
-        crouch_height = self.crouch_height
-        self.copy_from(ControllerState(self.feel, stand_height))
-        self.crouch_height = crouch_height
+        fresh = ControllerState(self.feel, stand_height)
+        fresh.crouch_height = self.crouch_height
+        fresh.steering = self.steering
+        fresh.steered_held = self.steered_held
+        self.copy_from(fresh)
 
     # What the route search asks.
 
     def can_jump(self) -> bool:
         """Might a new press of Jump do something now?"""
-        body = self.body
-        if (body.on_ground and body.vy >= 0) or self.mode == CLIMBING:
+        if self.is_grounded() or self.mode == CLIMBING or self.can_rise_and_sink():
             return True
-        if self.coyote > 1 or self.air_jumps > 0:
+        if self.coyote > 1 or self.air_jumps() > 0:
             return True
         reach = self._wall_reach()
         return self.feel.wall_jump and (self._is_wall(-reach) or self._is_wall(reach))
 
+    def can_rise_and_sink(self) -> bool:
+        """Might Up or Down do something soon, away from any ladder?"""
+        zone = self.body.zone
+        return self.mode == HANGING or (zone is not None and zone.swim != 0)
+
     def is_holding_a_jump(self) -> bool:
-        return self.jumping and self.pad.held & KEY_JUMP != 0
+        return self.jumping and self.held() & KEY_JUMP != 0
 
     def can_dash_now(self) -> bool:
         """Might a new press of Dash do something now?"""

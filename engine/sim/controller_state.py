@@ -11,8 +11,19 @@ FREE: Final = 0
 CLIMBING: Final = 1
 DASHING: Final = 2
 STUNNED: Final = 3
-MOVE_NAMES: Final = ("free", "climb", "dash", "stunned")
+SWIMMING: Final = 4
+HANGING: Final = 5
+OWN_MOVE: Final = 6
+"""The mode of a kind's first move of its own. Its others follow."""
+MOVE_NAMES: Final = ("free", "climb", "dash", "stunned", "swim", "hang")
 
+JUMPED: Final = 1
+DASHED: Final = 2
+SPLASHED: Final = 3
+GRABBED: Final = 4
+DEED_EVENTS: Final = ("", "jump", "dash", "entered_water", "caught_ledge")
+
+NOT_STEERED: Final = -1
 LONG_AGO: Final = 60
 NOWHERE: Final = 1 << 40
 
@@ -27,9 +38,9 @@ FIELDS: Final = (
     "lock",
     "coyote",
     "buffer",
-    "air_jumps",
+    "air_jumps_spent",
     "dash_wait",
-    "ladder_wait",
+    "grab_wait",
     "invulnerable",
     "since_stun",
     "ground_vx",
@@ -40,6 +51,11 @@ FIELDS: Final = (
     "dose",
     "jumping",
     "can_dash",
+    "move_ticks",
+    "grip",
+    "steering",
+    "steered_held",
+    "steered_pressed",
 )
 
 
@@ -62,9 +78,10 @@ class ControllerState:
         """Ticks left of a dash or a stun, or without steering after a wall jump."""
         self.coyote: i64 = 0
         self.buffer: i64 = 0
-        self.air_jumps: i64 = 0
+        self.air_jumps_spent: i64 = NOWHERE
+        """Until it first lands, it has none to spend."""
         self.dash_wait: i64 = 0
-        self.ladder_wait: i64 = 0
+        self.grab_wait: i64 = 0
         self.invulnerable: i64 = 0
         self.since_stun: i64 = LONG_AGO
         self.ground_vx: i64 = 0
@@ -80,6 +97,17 @@ class ControllerState:
         """Healing, or harm, gathered in zones and not yet worth a point of health."""
         self.jumping = False
         self.can_dash = True
+        self.move_ticks: i64 = 0
+        """How many times the function of its own move has run."""
+        self.grip: i64 = 0
+        """While it hangs, how far its feet are below the ledge."""
+        self.steering: i64 = NOT_STEERED
+        """The buttons that a rule holds in place of its pad's."""
+        self.steered_held: i64 = 0
+        self.steered_pressed: i64 = 0
+
+    def air_jumps(self) -> i64:
+        return max(self.feel.air_jumps - self.air_jumps_spent, 0)
 
     def copy_from(self, other: "ControllerState") -> None:
         """This is `FIELDS` written out, as a loop over names would be slow."""
@@ -90,9 +118,9 @@ class ControllerState:
         self.lock = other.lock
         self.coyote = other.coyote
         self.buffer = other.buffer
-        self.air_jumps = other.air_jumps
+        self.air_jumps_spent = other.air_jumps_spent
         self.dash_wait = other.dash_wait
-        self.ladder_wait = other.ladder_wait
+        self.grab_wait = other.grab_wait
         self.invulnerable = other.invulnerable
         self.since_stun = other.since_stun
         self.ground_vx = other.ground_vx
@@ -103,13 +131,18 @@ class ControllerState:
         self.dose = other.dose
         self.jumping = other.jumping
         self.can_dash = other.can_dash
+        self.move_ticks = other.move_ticks
+        self.grip = other.grip
+        self.steering = other.steering
+        self.steered_held = other.steered_held
+        self.steered_pressed = other.steered_pressed
 
     def rounded(self, ticks: i64, run: i64, jump: i64, on_ground: bool) -> i64:
         """Return a number that is the same for states that go on in nearly the same way.
 
         Times count in units of `ticks`, and speeds in units of `run` and `jump`.
         """
-        key = _join(_join(self.mode, (self.lock + ticks - 1) // ticks), self.air_jumps)
+        key = _join(_join(self.mode, (self.lock + ticks - 1) // ticks), self.air_jumps())
         key = _join(_join(key, 1 if self.jumping else 0), self.momentum // run)
         key = _join(key, (self.invulnerable + 11) // 12)
         if not on_ground:
@@ -119,6 +152,10 @@ class ControllerState:
                 key = _join(key, self.thrown // jump)
         if self.feel.dash:
             key = _join(_join(key, 1 if self.can_dash else 0), (self.dash_wait + 5) // 6)
+        if self.mode >= HANGING:
+            key = _join(key, self.grip if self.mode == HANGING else self.move_ticks)
+        if self.steering != NOT_STEERED:
+            key = _join(_join(key, self.steering), self.steered_held)
         return key
 
     def describe(self) -> tuple[object, ...]:

@@ -18,7 +18,7 @@ from engine.physics.shove import riders_of
 from engine.physics.units import ONE
 from engine.sim.buttons import EVERY_COMBINATION, Button
 from engine.sim.controller import Controller
-from engine.sim.controller_state import LONG_AGO, MOVE_NAMES, NOWHERE
+from engine.sim.controller_state import LONG_AGO, MOVE_NAMES, NOWHERE, OWN_MOVE
 from engine.sim.given import Given
 from engine.sim.inputs import Number, to_facing, to_solidity, to_speed, to_text, to_ticks
 from engine.sim.kind import Kind
@@ -249,7 +249,7 @@ class Entity:
         return surface_properties(self._body.surface, self._touched.pantry.space.grid.cell_width)
 
     @property
-    def zone(self) -> Mapping[str, float] | None:
+    def zone(self) -> Mapping[str, Any] | None:
         """The joint properties of the zones that it is in; None outside them all."""
         body = self._body
         grid = self._touched.pantry.space.grid
@@ -263,7 +263,10 @@ class Entity:
     @property
     def move(self) -> str | None:
         """What its controller is doing; None if it has none."""
-        return None if self._controller is None else MOVE_NAMES[self._controller.mode]
+        if self._controller is None:
+            return None
+        mode = self._controller.mode
+        return MOVE_NAMES[mode] if mode < OWN_MOVE else self._kind.moves[mode - OWN_MOVE].name
 
     @property
     def buttons(self) -> Button:
@@ -271,7 +274,7 @@ class Entity:
         if self._controller is None:
             return EVERY_COMBINATION[0]
         self._controller.pad.was_read = True
-        return EVERY_COMBINATION[self._controller.pad.held]
+        return EVERY_COMBINATION[self._controller.held()]
 
     @property
     def pressed(self) -> Button:
@@ -279,11 +282,11 @@ class Entity:
         if self._controller is None:
             return EVERY_COMBINATION[0]
         self._controller.pad.was_read = True
-        return EVERY_COMBINATION[self._controller.pad.pressed]
+        return EVERY_COMBINATION[self._controller.pressed()]
 
     @property
-    def tuning(self) -> Mapping[str, float]:
-        """The map's numbers and switches, in its units, as they hold for this entity."""
+    def tuning(self) -> Mapping[str, Any]:
+        """The map's numbers and switches, in its units, with what `World.tune` has changed."""
         return self._feel().settings
 
     @property
@@ -326,7 +329,7 @@ class Entity:
         return controller.bounced_from
 
     def _feel(self) -> Feel:
-        return self._kind.layout.feel if self._controller is None else self._controller.feel
+        return self._kind.feel if self._controller is None else self._controller.feel
 
     def _own_controller(self, what: str) -> Controller:
         if self._controller is None:
@@ -391,7 +394,7 @@ class Entity:
         self._config = value
 
     def _is_kept(self) -> bool:
-        return self._body.alive or self._body is self._touched.pantry.kept
+        return self._body.alive or self._body.kept
 
     def _values(self) -> dict[str, Any]:
         """Return the state for reading only, which keeps it out of snapshots."""

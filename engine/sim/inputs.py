@@ -13,6 +13,7 @@ from mypy_extensions import i64
 
 from engine.physics.body import BOTTOM, LEFT, NOT_SOLID, RIGHT, SOLID_BOX, SOLID_TOP, TOP, side_name
 from engine.physics.units import MAX_BOX, MAX_COORDINATE, MAX_SPEED, ONE, nearest
+from engine.sim.pad import ALL_KEYS, MOST_PLAYERS
 
 Number = SupportsFloat
 
@@ -54,6 +55,22 @@ def to_text(value: object, name: str) -> str:
     if not isinstance(value, str):
         raise wrong_type(name, "a string", value)
     return value
+
+
+def to_buttons(value: object, name: str) -> i64:
+    if not isinstance(value, int):
+        raise wrong_type(name, "a Button", value)
+    bits: int = value
+    if not 0 <= bits <= ALL_KEYS:
+        raise ValueError(f"{shown(bits)} is not a combination of buttons")
+    return i64(bits)
+
+
+def to_players(value: object) -> int:
+    players = to_int(value, "players")
+    if not 1 <= players <= MOST_PLAYERS:
+        raise ValueError(f"players must be 1 or 2, not {shown(players)}")
+    return players
 
 
 def to_size(value: Any, name: str) -> tuple[i64, i64]:

@@ -16,9 +16,11 @@ from engine.physics.space import Space
 from engine.sim.clock import Clock
 from engine.sim.controller import Controller
 from engine.sim.entity import Entity
+from engine.sim.events import Event
 from engine.sim.kind import Kind
-from engine.sim.pad import Pad
+from engine.sim.pad import ALL_KEYS, SECOND_SHIFT, Pad
 from engine.sim.specs import Opens
+from engine.sim.terrain import Terrain
 from engine.sim.world import World
 
 READ_TICK: Final = 1
@@ -33,7 +35,9 @@ class Inside:
         self.space: Final[Space] = population.space
         self.pantry: Final[Pantry] = population.pantry
         self.clock: Final[Clock] = world._clock
-        self.pad: Final[Pad] = world._pad
+        self.pads: Final[list[Pad]] = population.pads
+        """One for each player that the world is for."""
+        self.terrain: Final[Terrain] = world._terrain
         self.kinds: Final[dict[str, Kind]] = world._kinds
         self._world = world
 
@@ -61,8 +65,18 @@ class Inside:
         return self._world._solver.pairs
 
     @property
+    def held(self) -> i64:
+        """The buttons of both players, as `step_with` takes them."""
+        return self._world._pad.held | self._world._second_pad.held << SECOND_SHIFT
+
+    @property
     def sounds(self) -> dict[str, str | None]:
         return self._world._book.sounds
+
+
+def step_with(world: World, both: i64) -> list[Event]:
+    """Run a tick on one number that holds the buttons of both players."""
+    return world._step(both & ALL_KEYS, both >> SECOND_SHIFT)
 
 
 def body_of(entity: Entity) -> Body:
@@ -106,7 +120,7 @@ def _value(opener: Entity, way: Opens) -> object:
 def take_reads(world: World) -> i64:
     """Return whether anyone has read the tick or the buttons since this was last called."""
     clock = world._clock
-    pad = world._pad
-    reads: i64 = (READ_TICK if clock.was_read else 0) | (READ_BUTTONS if pad.was_read else 0)
-    clock.was_read = pad.was_read = False
+    pressed = world._pad.was_read or world._second_pad.was_read
+    reads: i64 = (READ_TICK if clock.was_read else 0) | (READ_BUTTONS if pressed else 0)
+    clock.was_read = world._pad.was_read = world._second_pad.was_read = False
     return reads

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from engine.level.level import Layout
 from engine.level.vocabulary import Property
 from engine.physics.body import NOT_SOLID, SOLID_BOX, Body
+from engine.physics.feel import Feel
 from engine.sim.specs import Opens
 
 
@@ -18,9 +19,21 @@ class Press:
         self.function = function
 
 
+class Move:
+    """A move of a game's own, and the test of whether it begins."""
+
+    def __init__(
+        self, name: str, when: Callable[..., object], function: Callable[..., object]
+    ) -> None:
+        self.name = name
+        self.when = when
+        self.function = function
+
+
 class Kind:
     def __init__(self, layout: Layout, name: str, number: i64, width: i64, height: i64) -> None:
         self.layout = layout
+        self.feel: Feel = layout.feel
         self.name = name
         self.number = number
         self.width = width
@@ -50,6 +63,7 @@ class Kind:
 
         self.each_tick: list[Callable[..., object]] = []
         self.on_press: list[Press] = []
+        self.moves: list[Move] = []
         self.on_spawn: list[Callable[..., object]] = []
         self.on_blocked: list[Callable[..., object]] = []
         self.on_leave: list[Callable[..., object]] = []

@@ -1,4 +1,4 @@
-"""The buttons that one controller is given, as plain bits."""
+"""The buttons that one player holds, as plain bits."""
 
 from typing import Final
 
@@ -11,7 +11,13 @@ KEY_DOWN: Final = 8
 KEY_JUMP: Final = 16
 KEY_ACTION: Final = 32
 KEY_DASH: Final = 64
-ALL_KEYS: Final = 127
+KEY_ATTACK: Final = 128
+KEY_SPECIAL: Final = 256
+ALL_KEYS: Final = 511
+
+MOST_PLAYERS: Final = 2
+SECOND_SHIFT: Final = 16
+"""Where one number holds a tick's buttons for both players, the second's are this far up."""
 
 _PRESSED_SHIFT: Final = 16
 

@@ -4,6 +4,9 @@ from typing import Any
 
 from mypy_extensions import i64
 
+from engine.level.tuning import retuned
+from engine.physics.body import Body
+from engine.physics.feel import Feel
 from engine.physics.pantry import Pantry, PantrySnapshot
 from engine.physics.placing import make_room, put_at_foot, put_near, put_within_reach, settle
 from engine.physics.space import Space
@@ -31,25 +34,27 @@ class SavedPopulation:
             check_state(self.states.states[at], self.states.entities[at])
         self.pantry: PantrySnapshot = population.pantry.save()
         self.removals: Entry | None = population.removals.save(population.pantry.spawned)
-        self.player: Entity | None = population.player
+        self.players: list[Entity] = population.players
         self.lineage: Lineage = population.lineage
         self.controllers: list[Controller] = population.controllers
         self.memories: list[ControllerState] = [each.save() for each in population.controllers]
 
 
 class Population:
-    def __init__(self, space: Space, pad: Pad) -> None:
+    def __init__(self, space: Space, pads: list[Pad]) -> None:
         pantry = Pantry(space)
         removals = RemovalLog()
         self.space = space
-        self.pad = pad
-        """What steers the player."""
+        self.pads = pads
+        """One for each player that the world is for."""
+        self.idle_pad = Pad()
         self.pantry = pantry
         self.removals = removals
         self.touched = TouchedStates(pantry, removals.note_change)
         self.player: Entity | None = None
+        self.players: list[Entity] = []
         self.controllers: list[Controller] = []
-        """It is replaced rather than changed, so snapshots share it."""
+        """Both lists are replaced rather than changed, so snapshots share them."""
         self.lineage = Lineage(0, None)
         self._has_forked = False
         """Since the last spawn, a restore has freed numbers that other entities had."""
@@ -75,16 +80,25 @@ class Population:
         entity._lineage = self.lineage
         pantry.spawned += 1
         self._place(entity)
-        if kind.is_player and (self.player is None or not self.player.alive):
-            if self.player is not None:
-                self.player._refresh_state()
-                self.removals.note_removal(self.player)
-            self._set_player(entity)
+        pad = self._seat(entity) if kind.is_player else self.idle_pad
         if kind.has_controller:
-            pad = self.pad if kind.is_player else Pad()
-            entity._controller = Controller(self.space, body, pad, kind.layout.feel)
+            entity._controller = Controller(self.space, body, pad, _first_feel(kind, state))
             self._enlist(entity._controller)
         return entity
+
+    def _seat(self, entity: Entity) -> Pad:
+        """Make it a player, if one is lacking or dead. Return its pad: else, the first player's."""
+        players = self.players
+        if len(players) < len(self.pads):
+            self._set_players([*players, entity])
+            return self.pads[len(players)]
+        for seat, old in enumerate(players):
+            if not old.alive:
+                old._refresh_state()
+                self.removals.note_removal(old)
+                self._set_players([entity if each is old else each for each in players])
+                return self.pads[seat]
+        return self.pads[0]
 
     def _place(self, entity: Entity) -> None:
         body = entity._body
@@ -97,9 +111,11 @@ class Population:
         others = [each for each in self.controllers if each is not controller]
         self.controllers = [each for each in others if owner(each.body)._is_kept()] + [controller]
 
-    def _set_player(self, entity: Entity | None) -> None:
-        self.player = entity
-        self.pantry.kept = None if entity is None else entity._body
+    def _set_players(self, players: list[Entity]) -> None:
+        self.players = players
+        self.player = players[0] if players else None
+        bodies: list[Body] = [each._body for each in players]
+        self.pantry.keep(bodies)
 
     def remove(self, entity: Entity) -> None:
         if entity._body.alive:
@@ -177,7 +193,8 @@ class Population:
         return SavedPopulation(self)
 
     def load(self, saved: SavedPopulation) -> None:
-        self._set_player(saved.player)
+        if self.players is not saved.players:
+            self._set_players(saved.players)
         self.lineage = saved.lineage
         self._has_forked = True
         self.pantry.load(saved.pantry)
@@ -190,10 +207,17 @@ class Population:
                 controller.load(saved.memories[at])
 
     def describe(self) -> object:
-        parts: list[object] = [self.pantry.describe()]
+        parts: list[object] = [self.pantry.describe(), [each._body.order for each in self.players]]
         for body in self.pantry.living_and_kept():
             entity = owner(body)
             memory = None if entity._controller is None else entity._controller.describe()
             state = describe_state(entity._values(), entity)
-            parts.append((body.order, entity.kind, entity is self.player, state, memory))
+            parts.append((body.order, entity.kind, state, memory))
         return parts
+
+
+def _first_feel(kind: Kind, state: dict[str, Any]) -> Feel:
+    """Return the level's tuning, with the health that this entity starts with."""
+    health = state.get("health")
+    is_own = isinstance(health, (int, float)) and health is not kind.feel.settings["health"]
+    return retuned(kind.feel, {"health": health}) if is_own else kind.feel

@@ -4,18 +4,48 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
 from engine.level.errors import LevelError, RulesError, did_you_mean, plain_name
-from engine.level.level import Layout, MapObject
-from engine.level.vocabulary import CLASSES, overridden
+from engine.level.level import Layout, Level, MapObject, layout_of
+from engine.level.tiles import TileMap
+from engine.level.tuning import retuned
+from engine.level.vocabulary import (
+    CLASSES,
+    GIVING_WAY,
+    MAP,
+    STATIC_NAMES,
+    TUNING,
+    Property,
+    numbers,
+    overridden,
+    typed,
+)
 from engine.physics.body import NOT_SOLID, SOLID_BOX, SOLID_TOP
+from engine.physics.feel import Feel
 from engine.physics.units import MAX_BOX, nearest
 from engine.sim.inputs import to_text, wrong_type
-from engine.sim.kind import Kind, Press
+from engine.sim.kind import Kind, Move, Press
 from engine.sim.rules import Rules
 from engine.sim.specs import Declaration, KindSpec, Specs
 from engine.sim.state import check_state
 
 MAX_GROUPS = 62
 _SOLIDITY = {False: NOT_SOLID, True: SOLID_BOX, "one_way": SOLID_TOP}
+
+
+def level_for(rules: Rules, level: Level) -> Level:
+    """Return the level, or a copy in which a newer static class leaves its name to a kind."""
+    giving_way = layout_of(level).giving_way
+    return (giving_way and giving_way(frozenset(map(plain_name, rules._specs.kinds)))) or level
+
+
+def _feel_for(rules: Rules, feel: Feel) -> Feel:
+    """Return the map's tuning, without any newer property whose name the game's state has."""
+    taken = {plain_name(str(name)) for name in rules.state}
+    usual = {
+        name: each.default
+        for name, each in TUNING.items()
+        if each.gives_way and plain_name(name) in taken
+    }
+    return retuned(feel, usual) if usual else feel
 
 
 class Rulebook:
@@ -26,21 +56,31 @@ class Rulebook:
         groups = sorted({group for spec in specs for group in spec.groups})
         # A mask has a bit to spare, so a group that is given a hook costs a game none of its own.
         hooked = {hook.name for hook in rules._specs.hooks} - {None, *rules._specs.kinds}
+        self._groups = set(groups)
+        if len(groups) > MAX_GROUPS + bool(hooked):
+            # Nor does a newer class, whose group then goes without a bit.
+            groups = [each for each in groups if each not in GIVING_WAY]
         if len(groups) > MAX_GROUPS + bool(hooked):
             raise RulesError(f"the rules have {len(groups)} groups, and the limit is {MAX_GROUPS}")
         check_state(rules.state, "Rules")
         self._layout = layout
         # Entities wait for the cycle collector, and should not keep the map's file alive with them.
-        self._bare_layout = replace(layout, source=None, tiles_of=None)
+        self._bare_layout = replace(
+            layout, tiles=TileMap(), source=None, tiles_of=None, giving_way=None
+        )
+        self._feel = _feel_for(rules, layout.feel)
         self._specs = Specs(dict(rules._specs.kinds))
         self._bits = {group: 1 << at for at, group in enumerate(groups)}
         self.kinds = {
             spec.name: self._fit(spec, rules._specs.declared(spec), at)
             for at, spec in enumerate(specs)
         }
+        always_static = STATIC_NAMES.keys() - GIVING_WAY
+        self.tile_classes = frozenset(map(plain_name, self.kinds)) - always_static
+        """A tile of one of these classes is an entity."""
         self.each_tick: list[Callable[..., object]] = []
         self.sounds = dict(rules._specs.sounds)
-        self.state = self._state(rules.state, layout.properties, None)
+        self.state = self._state(rules.state, layout.properties, None, {})
         for opener in self.kinds.values():
             for way in opener.opens:
                 for gate in self.named(way.gates) if way.gates else ():
@@ -69,10 +109,11 @@ class Rulebook:
         """Return the mask of those of these groups that some kind is in."""
         return self.mask([group for group in _group_names(groups) if group in self._bits])
 
-    def placements(self) -> list[tuple[MapObject, Kind, dict[str, object]]]:
+    def placements(self, players: int) -> list[tuple[MapObject, Kind, dict[str, object]]]:
         """Return what the map spawns, each with its kind and its first state."""
         by_class = {plain_name(name): kind for name, kind in self.kinds.items()}
-        placed = []
+        placed: list[tuple[MapObject, Kind, dict[str, object]]] = []
+        seated: list[int] = []
         layout = self._layout
         tiles = layout.tiles_of(by_class.keys()) if layout.tiles_of else []
         for thing in (*layout.objects, *tiles):
@@ -83,18 +124,27 @@ class Rulebook:
                 cause = f"it is larger than the limit of {MAX_BOX:,} pixels"
                 raise LevelError(layout.path, cause, layout.place_of(thing))
             if kind.is_player:
-                del by_class["player"]
-            state = (
-                self._state(kind.state, thing.properties, thing) if thing.properties else kind.state
-            )
+                seated.append(len(placed))
+                if len(seated) == players:
+                    del by_class["player"]
+            state = kind.state
+            if thing.properties:
+                state = self._state(state, thing.properties, thing, kind.properties)
             placed.append((thing, kind, state))
+        if 0 < len(seated) < players:
+            placed.insert(seated[0], placed[seated[0]])  # Both start at the one spawn.
         return placed
 
     def _state(
-        self, defaults: Mapping[str, object], given: Mapping[str, object], thing: MapObject | None
+        self,
+        defaults: Mapping[str, object],
+        given: Mapping[str, object],
+        thing: MapObject | None,
+        known: Mapping[str, Property],
     ) -> dict[str, object]:
         try:
-            return {name: _frozen(value) for name, value in overridden(defaults, given).items()}
+            values = typed(overridden(defaults, given), known)
+            return {name: _frozen(value) for name, value in values.items()}
         except ValueError as error:
             place = self._layout.place_of(thing) if thing else "the map's properties"
             raise LevelError(self._layout.path, str(error), place) from None
@@ -106,7 +156,8 @@ class Rulebook:
             min(max(nearest(spec.tiles[1] * int(layout.grid.cell_height)), 1), MAX_BOX),
         )
         kind = Kind(self._bare_layout, spec.name, number, width, height)
-        kind.group = self.mask(spec.groups)
+        kind.feel = self._feel
+        kind.group = self.known_mask(spec.groups)
         kind.hits = self.known_mask(spec.hits)
         kind.gravity = nearest(spec.gravity * int(layout.feel.gravity))
         kind.blocked = spec.blocked
@@ -118,15 +169,18 @@ class Rulebook:
         kind.has_controller = spec.controller
         kind.role, kind.opens = declared.role, declared.opens
         kind.period, kind.timers = declared.period, declared.timers
-        given = {**layout.properties, **layout.feel.settings}
         kind.state = dict(spec.state)
         for name in spec.from_map:
+            given = {**layout.properties, **numbers(MAP, layout.properties), **self._feel.settings}
             value = given.get(name, kind.state[name])
             is_whole = isinstance(value, float) and type(kind.state[name]) is int
             kind.state[name] = nearest(float(str(value))) if is_whole else value
         classes = [CLASSES.get(plain_name(name)) for name in (*spec.groups, spec.name)]
         kind.properties = {
-            each.name: each for known in classes if known for each in known.properties
+            each.name: each
+            for known in classes
+            if known and (not known.gives_way or known.defaults().keys() <= spec.state.keys())
+            for each in known.properties
         }
         return kind
 
@@ -143,22 +197,24 @@ class Rulebook:
                     f"{where}: there is no kind {hook.name!r}, nor such a group{meant}"
                 )
             for kind in kinds:
-                if not hook.buttons:
+                if not hook.buttons and hook.when is None:
                     getattr(kind, hook.moment).append(hook.function)
-                elif kind.has_controller:
+                elif not kind.has_controller:
+                    raise RulesError(f"{where}: the kind {kind.name!r} has no controller")
+                elif hook.when is None:
                     kind.on_press.append(Press(hook.buttons, hook.function))
                 else:
-                    raise RulesError(f"{where}: the kind {kind.name!r} has no controller")
+                    kind.moves.append(Move(hook.move, hook.when, hook.function))
 
     def _attach_reactions(self, rules: Rules, specs: list[KindSpec]) -> None:
         for kind in self.kinds.values():
             kind.reactions = [[] for _ in specs]
         for reaction in rules._specs.reactions:
             where = f"on_hit({reaction.source!r}, {reaction.target!r}) can never run"
-            try:
-                self.mask([reaction.source, reaction.target])
-            except ValueError as error:
-                raise RulesError(f"{where}: {error}") from None
+            for group in (reaction.source, reaction.target):
+                if group not in self._groups:
+                    meant = did_you_mean(str(group), self._groups)
+                    raise RulesError(f"{where}: there is no group {group!r}{meant}")
             sources = [spec for spec in specs if reaction.source in spec.groups]
             pairs = [(a, b) for a in sources for b in specs if reaction.suits(a, b)]
             if not pairs:

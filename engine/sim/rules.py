@@ -1,12 +1,13 @@
 """A game's rules: its kinds of entity, and the functions that run for them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from engine.level.errors import did_you_mean, plain_name
 from engine.level.vocabulary import MAP
 from engine.physics.units import MAX_BOX, nearest
+from engine.sim.controller_state import MOVE_NAMES
 from engine.sim.pad import ALL_KEYS
 from engine.sim.specs import ROLES, Declaration, Hook, KindSpec, Opens, Reaction, Specs
 from engine.sim.state import check_state
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 _OnHit = TypeVar("_OnHit", bound="Callable[[Any, Hit], object]")
 _OnEntity = TypeVar("_OnEntity", bound="Callable[[Any, Entity], object]")
 _WithText = TypeVar("_WithText", bound="Callable[[Any, Entity, str], object]")
+_Move = TypeVar("_Move", bound="Callable[[Any, Entity, int], object]")
 _Hook = TypeVar("_Hook", bound=Callable[..., object])
 
 _MAX_GRAVITY = 1000
@@ -115,6 +117,37 @@ class Rules:
         else:
             self._replace(old, spec)
 
+    def extend(self, name: str, **traits: Any) -> None:
+        """Add to a kind, which keeps its hooks. It takes the arguments of `kind`.
+
+        `state`, `group`, `hits` and `from_map` are added to what the kind has. Any other argument
+        takes the place of the old one.
+        """
+        kinds = self._specs.kinds
+        if name not in kinds:
+            raise ValueError(f"there is no kind {name!r}{did_you_mean(str(name), kinds)}")
+        old = kinds[name]
+        merged = {each.name: getattr(old, each.name) for each in fields(old) if each.name != "name"}
+        merged["group"] = merged.pop("groups")
+        for trait, value in traits.items():
+            if trait not in merged:
+                hint = did_you_mean(trait, merged)
+                raise TypeError(f"kind {name!r}: there is no argument {trait!r}{hint}")
+            if trait == "state":
+                merged[trait] = {**old.state, **(value or {})}
+            elif trait in ("group", "hits", "from_map"):
+                merged[trait] += _names(value)
+            else:
+                merged[trait] = value
+        if "tiles" in traits and "size" not in traits:
+            merged["size"] = None
+        # A default that is given here is meant, and so is no longer the map's to give.
+        fixed = set(traits.get("state") or ()) - set(_names(traits.get("from_map", ())))
+        merged["from_map"] = set(merged["from_map"]) - fixed
+        scratch = Rules()
+        scratch.kind(name, **merged)
+        kinds[name] = scratch._specs.kinds[name]
+
     def _replace(self, old: str, spec: KindSpec) -> None:
         specs = self._specs
         before = Specs(dict(specs.kinds))
@@ -194,6 +227,27 @@ class Rules:
         if not isinstance(buttons, int) or not 0 < buttons <= ALL_KEYS:
             raise ValueError(f"on_press takes a Button, such as Button.ACTION, not {buttons!r}")
         return self._hook("on_press", kind, int(buttons))
+
+    def move(
+        self, kind: str, name: str, when: "Callable[[Any, Entity], object]"
+    ) -> Callable[[_Move], _Move]:
+        """Add a move to a kind that has the controller. It begins once `when(world, entity)`.
+
+        `function(world, entity, ticks)` then runs on each tick in place of the built-in moves,
+        gravity included, until it returns False. A launch, a stun or a death also ends it.
+        """
+        if not isinstance(kind, str) or not isinstance(name, str) or not name:
+            raise TypeError("move takes a kind and a name, as in @rules.move('player', 'glide', …)")
+        if name in MOVE_NAMES:
+            raise ValueError(f"{name!r} is a built-in move; give yours another name")
+        if not callable(when):
+            raise TypeError(f"move {name!r}: when must be a function of the world and the entity")
+
+        def register(function: _Move) -> _Move:
+            self._specs.hooks.append(Hook("move", kind, function, move=name, when=when))
+            return function
+
+        return register
 
     def on_spawn(self, kind: str) -> Callable[[_OnEntity], _OnEntity]:
         """Call `function(world, entity)` when one is made, by the map or by `world.spawn`."""

@@ -6,25 +6,28 @@ from mypy_extensions import i64
 
 from engine.sim.clock import Clock
 from engine.sim.population import Population, SavedPopulation
+from engine.sim.terrain import Edit
 
 
 class Snapshot:
     """Opaque. It can be restored any number of times, into the world that made it."""
 
-    __slots__ = ("_clock", "_origin", "_pad", "_population", "_state")
+    __slots__ = ("_clock", "_origin", "_pads", "_population", "_state", "_terrain")
 
     def __init__(
         self,
         origin: Population,
         population: SavedPopulation,
         clock: Clock,
-        pad: i64,
+        pads: tuple[i64, i64],
+        terrain: Edit | None,
         state: dict[str, Any],
     ) -> None:
         self._origin = origin
         self._population = population
         self._clock = clock
-        self._pad = pad
+        self._pads = pads
+        self._terrain = terrain
         self._state = state
 
     def __reduce__(self) -> tuple[object, ...]:

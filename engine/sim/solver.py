@@ -25,7 +25,8 @@ from engine.physics.platforms import move_platforms
 from engine.physics.sweep import halt, mark_starts, move_bodies
 from engine.physics.units import PIXEL
 from engine.sim.clock import Clock
-from engine.sim.controller import JUMPED, Controller
+from engine.sim.controller import Controller
+from engine.sim.controller_state import DEED_EVENTS, OWN_MOVE, STUNNED
 from engine.sim.entity import Entity, owner
 from engine.sim.events import Hit
 from engine.sim.population import Population
@@ -90,18 +91,39 @@ class Solver:
 
     def _steer(self, world: object, entity: Entity, controller: Controller) -> None:
         body = entity._body
-        deed = controller.steer()
-        if deed:
-            self.clock.emit_at("jump" if deed == JUMPED else "dash", entity, {})
-        if controller.pad.pressed:
+        controller.begin_tick()
+        pressed = controller.pressed()
+        if not (entity._kind.moves and self._make_own_move(world, entity, controller)):
+            deed = controller.move()
+            if deed:
+                self.clock.emit_at(DEED_EVENTS[deed], entity, {})
+        if pressed:
             for press in entity._kind.on_press:
-                if controller.pad.pressed & press.buttons and body.active:
+                if pressed & press.buttons and body.active:
                     press.function(world, entity)
         zone = body.zone
         if zone is None or zone.heal == 0:
             controller.dose = 0
         elif body.active:
             self._soak(world, entity, controller, zone.heal)
+
+    def _make_own_move(self, world: object, entity: Entity, controller: Controller) -> bool:
+        """Go on with a move of the game's own, or begin one. Say if that takes up this tick."""
+        moves = entity._kind.moves
+        body = entity._body
+        for number in range(i64(len(moves))):
+            if controller.mode >= OWN_MOVE or controller.mode == STUNNED or not body.active:
+                break
+            if moves[number].when(world, entity):
+                controller.begin_own_move(number)
+        mode = controller.mode
+        if mode < OWN_MOVE or not body.active:
+            return not body.active
+        was_grounded = controller.is_grounded()
+        answer = moves[mode - OWN_MOVE].function(world, entity, controller.move_ticks)
+        if controller.mode == mode:
+            controller.follow_own_move(answer is None or bool(answer), was_grounded)
+        return True
 
     def _soak(self, world: object, entity: Entity, controller: Controller, heal: i64) -> None:
         """Let a zone heal or harm, a whole point at a time."""
@@ -115,8 +137,8 @@ class Solver:
             self.drain(world, entity, points)
             return
         controller.dose -= points * _ONE_POINT
-        full = entity._initial_state.get("health")
-        if full is not None and entity._values()["health"] < full:
+        full = controller.feel.settings["health"]
+        if entity._initial_state.get("health") is not None and entity._values()["health"] < full:
             entity.state["health"] = min(entity.state["health"] + points, full)
             self.clock.emit_at("heal", entity, {})
 

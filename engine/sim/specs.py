@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 GOAL, COLLECTIBLE, CHECKPOINT, KEY, TRIGGER = "goal", "collectible", "checkpoint", "key", "trigger"
-ENEMY, PROJECTILE = "enemy", "projectile"
-ROLES = (GOAL, COLLECTIBLE, CHECKPOINT, KEY, TRIGGER, ENEMY, PROJECTILE)
+ENEMY, PROJECTILE, ABILITY = "enemy", "projectile", "ability"
+ROLES = (GOAL, COLLECTIBLE, CHECKPOINT, KEY, TRIGGER, ENEMY, PROJECTILE, ABILITY)
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,13 @@ class Hook:
     """A kind, or else a group. None is the world."""
     function: Callable[..., object]
     buttons: int = 0
+    move: str = ""
+    when: Callable[..., object] | None = None
+    """The name of the move that the function makes, and the test of whether it begins."""
+
+    @property
+    def functions(self) -> list[Callable[..., object]]:
+        return [self.function] if self.when is None else [self.function, self.when]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from engine.level.tiles import Tile, identity_of
 from engine.sim.entity import Entity
 from engine.sim.inputs import shown
 
@@ -12,12 +13,12 @@ def check_state(state: dict[Any, Any], whose: object) -> None:
         if not (_is_storable(value) or (isinstance(value, tuple) and _holds_storables(value))):
             raise TypeError(
                 f"the state {name!r} of {whose} is {shown(value)}; state holds only None, bool, "
-                "int, float, str, entities and tuples of these"
+                "int, float, str, entities, tiles and tuples of these"
             )
 
 
 def _is_storable(value: object) -> bool:
-    return value is None or isinstance(value, (int, str, float, Entity))
+    return value is None or isinstance(value, (int, str, float, Entity, Tile))
 
 
 def _holds_storables(value: tuple[object, ...]) -> bool:
@@ -51,6 +52,8 @@ def describe_state(state: dict[Any, Any], whose: object) -> list[object]:
                 waiting.extend(value)
             elif isinstance(value, Entity):
                 parts.append([value.kind, value._body.order])
+            elif isinstance(value, Tile):
+                parts.append(list(identity_of(value)))
             else:
                 parts.append(value)
     return parts

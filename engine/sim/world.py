@@ -9,7 +9,10 @@ from typing import Any, final
 from mypy_extensions import i64
 
 import engine
+from engine.level.errors import plain_name
 from engine.level.level import Layout, Level, MapObject, ObjectId, layout_of
+from engine.level.tiles import Tile, parts_of
+from engine.level.tuning import checked, retuned
 from engine.physics.feel import launch_speed
 from engine.physics.finder import Finder
 from engine.physics.placing import make_room, put, resize
@@ -18,16 +21,18 @@ from engine.physics.space import Space
 from engine.physics.units import MAX_BOX, MAX_SPEED, ONE
 from engine.sim.buttons import EVERY_COMBINATION, Button
 from engine.sim.clock import Clock, seeded_clock
-from engine.sim.controller_state import crouched
+from engine.sim.controller_state import NOT_STEERED, crouched
 from engine.sim.entity import Entity, owner, refill
 from engine.sim.events import Contact, Event
 from engine.sim.given import Given
 from engine.sim.inputs import (
     Number,
     shown,
+    to_buttons,
     to_int,
     to_length,
     to_pixels,
+    to_players,
     to_side,
     to_size,
     to_speed,
@@ -36,14 +41,15 @@ from engine.sim.inputs import (
     wrong_type,
 )
 from engine.sim.kind import Kind
-from engine.sim.pad import ALL_KEYS, Pad
+from engine.sim.pad import Pad
 from engine.sim.population import Population
 from engine.sim.queries import contact_on, first_contact
-from engine.sim.rulebook import Rulebook
+from engine.sim.rulebook import Rulebook, level_for
 from engine.sim.rules import Rules
 from engine.sim.snapshot import Snapshot
 from engine.sim.solver import Solver, gravity_on
 from engine.sim.state import check_state, describe_state
+from engine.sim.terrain import Terrain
 
 
 @final
@@ -60,14 +66,21 @@ class World:
         "_pad",
         "_placed",
         "_population",
+        "_second_pad",
         "_solver",
         "_spawned_from",
         "_state",
         "_stepping",
+        "_terrain",
     )
 
     def __init__(
-        self, level: Given[Level], rules: Given[Rules | None] = None, seed: Given[int] = 0
+        self,
+        level: Given[Level],
+        rules: Given[Rules | None] = None,
+        seed: Given[int] = 0,
+        *,
+        players: Given[int] = 1,
     ) -> None:
         if type(self) is not World:
             raise TypeError("World cannot be subclassed; give it Rules instead")
@@ -77,21 +90,24 @@ class World:
         chosen = engine.platformer_rules() if rules is None else rules
         if not isinstance(chosen, Rules):
             raise wrong_type("rules", "Rules", rules)
-        layout = layout_of(level)
+        played = level_for(chosen, level)
+        layout = layout_of(played)
         book = Rulebook(chosen, layout)
         clock = seeded_clock(to_int(seed, "seed"))
-        pad = Pad()
-        population = Population(Space(layout.grid.sharing_cells()), pad)
-        self._level: Level = level
+        pads = [Pad(), Pad()]
+        population = Population(Space(layout.grid.sharing_cells()), pads[: to_players(players)])
+        self._level: Level = played
         self._layout: Layout = layout
         self._book = book
         self._kinds: dict[str, Kind] = book.kinds
         self._state: dict[str, Any] = book.state
         self._clock: Clock = clock
-        self._pad = pad
+        self._pad = pads[0]
+        self._second_pad = pads[1]
         self._population = population
         self._solver = Solver(population, clock, book.each_tick)
         self._finder = Finder(population.pantry)
+        self._terrain = Terrain(layout, population.pantry, book.tile_classes)
         self._placed: dict[int, Entity] = {}
         """What the map spawned, by Tiled's object id."""
         self._spawned_from: list[MapObject] = []
@@ -100,13 +116,13 @@ class World:
 
     def _populate(self) -> None:
         entities: list[Entity] = []
-        for thing, kind, state in self._book.placements():
+        for thing, kind, state in self._book.placements(len(self._population.pads)):
             x, y, width, height = thing.box(kind.width, kind.height)
             entity = self._population.create(kind, x, y, width, height, state)
             entity._source = thing
             self._spawned_from.append(thing)
             entities.append(entity)
-            if thing.id:
+            if thing.id and not (kind.is_player and thing.id in self._placed):
                 self._placed[thing.id] = entity
         self._link(self._state)
         for entity in entities:
@@ -138,12 +154,16 @@ class World:
 
     @property
     def player(self) -> Entity | None:
-        """The entity of kind "player". It is not `alive` between a death and its return."""
+        """The first player. It is not `alive` between a death and its return."""
         return self._population.player
 
     @property
+    def players(self) -> list[Entity]:
+        return self._population.players.copy()
+
+    @property
     def buttons(self) -> Button:
-        """The buttons held in this tick."""
+        """The buttons that the first player holds in this tick, steered or not."""
         self._pad.was_read = True
         return EVERY_COMBINATION[self._pad.held]
 
@@ -153,16 +173,17 @@ class World:
         self._pad.was_read = True
         return EVERY_COMBINATION[self._pad.pressed]
 
-    def step(self, buttons: Given[int] = 0) -> list[Event]:
-        """Run one sixtieth of a second with these buttons held, and return what happened."""
-        if not isinstance(buttons, int):
-            raise wrong_type("buttons", "a Button", buttons)
-        bits: int = buttons
-        if not 0 <= bits <= ALL_KEYS:
-            raise ValueError(f"{shown(bits)} is not a combination of buttons")
+    def step(self, buttons: Given[int] = 0, second: Given[int] = 0) -> list[Event]:
+        """Run one sixtieth of a second with each player's buttons, and return what happened."""
+        return self._step(to_buttons(buttons, "buttons"), to_buttons(second, "second"))
+
+    def _step(self, buttons: i64, second: i64) -> list[Event]:
+        if second and len(self._population.pads) == 1:
+            raise ValueError("buttons for a second player need a world with players=2")
         if self._stepping:
             self._refuse_within_step("step")
-        self._pad.hold(i64(bits))
+        self._pad.hold(buttons)
+        self._second_pad.hold(second)
         self._stepping = True
         try:
             self._solver.run_tick(self)
@@ -341,6 +362,76 @@ class World:
         if ground is not None:
             controller.bounced_from = ground._body.y
 
+    # Controllers.
+
+    def tune(self, entity: Given[Entity], **changes: Any) -> None:
+        """Change some of an entity's `tuning`, in the map's units. It outlasts a death."""
+        values = checked(changes)
+        controller = self._own(entity, "entity")._own_controller("tune")
+        controller.feel = retuned(controller.feel, values)
+
+    def steer(self, entity: Given[Entity], buttons: Given[int | None]) -> None:
+        """Hold an entity's buttons, from its controller's next turn. None lets go of them."""
+        held: i64 = NOT_STEERED
+        if buttons is not None:
+            held = to_buttons(buttons, "buttons")
+        self._own(entity, "entity")._own_controller("steer").steer(held)
+
+    # Tiles.
+
+    def solid_at(self, x: Number, y: Number) -> bool:
+        """Is this pixel of the grid solid now? See `Level.solid_at`."""
+        return self._terrain.grid.is_solid(to_pixels(x, "x"), to_pixels(y, "y"))
+
+    def tile_at(self, x: Number, y: Number, layer: Given[str | None] = None) -> Tile | None:
+        """Return the topmost tile whose cell holds a pixel; only of this layer, if one is named."""
+        name = None if layer is None else to_text(layer, "layer")
+        place = self._terrain.topmost(to_pixels(x, "x"), to_pixels(y, "y"), name)
+        return None if place is None else self._terrain.tile(place)
+
+    def tiles_in(
+        self, x: Number, y: Number, width: Number, height: Number, kind: Given[str | None] = None
+    ) -> list[tuple[int, int, Tile]]:
+        """Return the tiles of every layer that reach into a box, each after its cell's x and y."""
+        terrain = self._terrain
+        left = to_pixels(x, "x")
+        top = to_pixels(y, "y")
+        right = left + to_length(width, "width")
+        bottom = top + to_length(height, "height")
+        role = None if kind is None else plain_name(to_text(kind, "kind"))
+        found: list[tuple[int, int, Tile]] = []
+        for place in terrain.within(left, top, right, bottom, role):
+            corner_x, corner_y = terrain.corner_of(place)
+            # A layer's offset can put the corner of a cell off the map.
+            corner_x = max(corner_x, int(terrain.grid.left))
+            found.append((corner_x, max(corner_y, int(terrain.grid.top)), terrain.tile(place)))
+        return found
+
+    def set_tile(
+        self, x: Number, y: Number, tile: Given[Tile | None], layer: Given[str | None] = None
+    ) -> bool:
+        """Put a tile on its own layer, or with None clear the topmost; or do so on a named layer.
+
+        Return False, and change nothing, if the pixel is off the map or a body would be buried.
+        """
+        terrain = self._terrain
+        left = to_pixels(x, "x")
+        top = to_pixels(y, "y")
+        name = None if layer is None else to_text(layer, "layer")
+        if tile is None:
+            place = terrain.topmost(left, top, name)
+            return terrain.holds(left, top) if place is None else terrain.change(place, None)
+        if not isinstance(tile, Tile):
+            raise wrong_type("tile", "None, or a Tile from world.tile_at", tile)
+        pattern, number = parts_of(tile)
+        if not self._layout.tiles.holds(pattern):
+            raise ValueError(f"{tile!r} belongs to another level")
+        if name is not None and name != tile.layer:
+            number = terrain.layers_named(name)[0]
+        return terrain.holds(left, top) and terrain.change(
+            terrain.place_of(number, left, top), pattern
+        )
+
     # Events and chance.
 
     def emit(self, _name: Given[str | Enum], /, **data: Any) -> None:
@@ -424,7 +515,12 @@ class World:
         check_state(self._state, "the world")
         population = self._population
         return Snapshot(
-            population, population.save(), self._clock.save(), self._pad.save(), self._state.copy()
+            population,
+            population.save(),
+            self._clock.save(),
+            (self._pad.save(), self._second_pad.save()),
+            self._terrain.save(),
+            self._state.copy(),
         )
 
     def restore(self, saved: Given[Snapshot]) -> None:
@@ -436,7 +532,9 @@ class World:
             raise ValueError("this snapshot belongs to another world")
         self._population.load(saved._population)
         self._clock.load(saved._clock)
-        self._pad.load(saved._pad)
+        self._pad.load(saved._pads[0])
+        self._second_pad.load(saved._pads[1])
+        self._terrain.load(saved._terrain)
         refill(self._state, saved._state)
 
     def digest(self) -> str:
@@ -445,6 +543,8 @@ class World:
             self._population.describe(),
             self._clock.describe(),
             self._pad.describe(),
+            self._second_pad.describe(),
+            self._terrain.describe(),
             describe_state(self._state, "the world"),
         ]
         return hashlib.sha256(ascii(parts).encode()).hexdigest()

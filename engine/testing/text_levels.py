@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from engine.level.bake import Baker, Part
+from engine.level.bake import Part
 from engine.level.errors import LevelError, plain_name
-from engine.level.level import Level, MapObject, ObjectId, make_level
+from engine.level.level import Level, MapObject, ObjectId, make_level, when_giving_way
 from engine.level.materials import material_of
 from engine.level.shapes import Shape
+from engine.level.tiles import Pattern, TileLayer, TileMap
 from engine.level.vocabulary import STATIC_NAMES
 from engine.physics.units import MAX_CELL_SIDE
 from engine.sim.inputs import to_int, to_pixels
@@ -23,13 +25,16 @@ _LEGEND: dict[str, dict[str, Any]] = {
     "_": {"class": "solid", "shape": _LOWER_HALF},
     "/": {"class": "solid", "shape": [(0, 1), (1, 0), (1, 1)]},
     "\\": {"class": "solid", "shape": [(0, 0), (1, 1), (0, 1)]},
+    "*": {"class": "breakable"},
     "-": {"class": "one_way"},
+    "~": {"class": "zone", "swim": True},
     "H": {"class": "ladder"},
     "^": {"class": "hazard", "shape": _LOWER_HALF},
     "P": {"class": "player"},
     "E": {"class": "exit"},
     "C": {"class": "checkpoint"},
     "o": {"class": "coin"},
+    "A": {"class": "ability"},
     "S": {"class": "spring"},
     "!": {"class": "switch"},
     "N": {"class": "npc"},
@@ -44,6 +49,7 @@ _LEGEND: dict[str, dict[str, Any]] = {
 }
 LETTERS = {entry["class"]: letter for letter, entry in _LEGEND.items()}
 _PATH = Path("<text>")
+_LAYER = "text"
 
 
 def level_from_text(
@@ -67,8 +73,20 @@ def level_from_text(
     for letter, entry in (legend or {}).items():
         given = {"class": entry} if isinstance(entry, str) else dict(entry)
         entries[letter] = given if "class" in given else {**_LEGEND.get(letter, {}), **given}
+    return _level(rows, entries, size, properties, frozenset())
+
+
+def _level(
+    rows: list[str],
+    entries: dict[str, dict[str, Any]],
+    size: tuple[int, int],
+    properties: dict[str, object],
+    kinds: frozenset[str],
+) -> Level:
+    """`kinds` are static classes that have given way to a game's own kinds."""
+    static = STATIC_NAMES.keys() - kinds
     cells = np.zeros((len(rows), len(rows[0])), dtype=np.uint32)
-    parts: dict[int, list[Part]] = {}
+    patterns: dict[int, Pattern] = {}
     objects: list[MapObject] = []
     for row, line in enumerate(rows):
         if len(line) != len(rows[0]):
@@ -81,15 +99,19 @@ def level_from_text(
                 raise LevelError(
                     _PATH, f"{letter!r} is not in the legend", f"tile ({column}, {row})"
                 )
-            if plain_name(entries[letter]["class"]) not in STATIC_NAMES:
+            if plain_name(entries[letter]["class"]) not in static:
                 objects += _objects(entries[letter], line, column, row, size, len(objects) + 1)
                 continue
             cells[row, column] = ord(letter)
-            if ord(letter) not in parts:
-                parts[ord(letter)] = [_part(entries[letter], letter, size)]
-    baker = Baker((0, 0), size, len(rows[0]), len(rows))
-    baker.add_tiles(cells, 0, 0, parts)
-    return make_level(_PATH, baker.finish(), _with_targets(objects), properties)
+            if ord(letter) not in patterns:
+                entry = entries[letter]
+                own = {name: each for name, each in entry.items() if name not in ("class", "shape")}
+                parts = [_part(entry, letter, size)]
+                patterns[ord(letter)] = Pattern(ord(letter), entry["class"], own, parts)
+    tiles = TileMap([TileLayer(_LAYER, cells, patterns)])
+    grid = tiles.baked((0, 0, len(rows[0]), len(rows)), size)
+    giving_way = when_giving_way(tiles.roles, partial(_level, rows, entries, size, properties))
+    return make_level(_PATH, grid, tiles, _with_targets(objects), properties, giving_way=giving_way)
 
 
 class _Letter(ObjectId):
@@ -152,6 +174,6 @@ def _objects(
         properties["path"] = number + 1
     x, y, box_width, box_height = box
     thing = MapObject(
-        number, entry["class"], x, y, box_width, box_height, letter, "text", properties
+        number, entry["class"], x, y, box_width, box_height, letter, _LAYER, properties
     )
     return [thing, *paths]

@@ -1,5 +1,6 @@
 """A world drawn as text, for the message of a failing test."""
 
+from engine.level.vocabulary import BREAKABLE
 from engine.physics import cell
 from engine.physics.grid import Grid
 from engine.sim.inside import Inside
@@ -30,6 +31,10 @@ def draw_as_text(world: World) -> str:
     columns = range(max(column - _REACH[0], 0), min(column + _REACH[0] + 1, grid.columns))
     rows = range(max(row - _REACH[1], 0), min(row + _REACH[1] + 1, grid.rows))
     letters = {(x, y): _ground_letter(grid, x, y) for y in rows for x in columns}
+    for x, y in letters:
+        pixel = (level.left + x * level.tile_width, level.top + y * level.tile_height)
+        if world.tiles_in(*pixel, level.tile_width, level.tile_height, BREAKABLE):
+            letters[x, y] = LETTERS[BREAKABLE]
     notes = []
     others = [each for each in world.entities() if each is not player]
     for entity in [*others, player] if player else others:
@@ -37,7 +42,7 @@ def draw_as_text(world: World) -> str:
         left, top, right, bottom = grid.span(*box)
         spots = [(x, y) for y in rows for x in columns if left <= x < right and top <= y < bottom]
         letters.update(dict.fromkeys(spots, LETTERS.get(entity.kind, "?")))
-        if spots or entity is player:
+        if spots or entity in world.players:
             notes.append(
                 f"{entity.kind}: x={entity.x} y={entity.y} size={entity.width}x{entity.height} "
                 f"vx={entity.vx:g} vy={entity.vy:g}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.level.errors import plain_name
-from engine.level.vocabulary import CLASSES
+from engine.level.vocabulary import CLASSES, GIVING_WAY, STATIC_NAMES
 from engine.tiled.document import Document, Layer, Thing, Tile
 from engine.tiled.properties import Properties
 
@@ -21,6 +21,8 @@ class Item:
     properties: Properties
     guessed: bool = False
     """Its class was guessed or overridden, so its properties were not meant for us."""
+    has_given_way: bool = False
+    """The game has a kind of the same name as its static class."""
 
     @property
     def role(self) -> str:
@@ -32,8 +34,12 @@ class Item:
 
     @property
     def is_free(self) -> bool:
-        """Has it no meaning yet?"""
-        return self.role not in CLASSES
+        """Has it no meaning yet, or one that gives way?"""
+        return self.role not in CLASSES or self.role in GIVING_WAY
+
+    @property
+    def is_static(self) -> bool:
+        return self.role in STATIC_NAMES and not self.has_given_way
 
     @property
     def has_area(self) -> bool:

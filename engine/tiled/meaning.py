@@ -5,24 +5,28 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from engine.level.bake import Baker, Part
+from engine.level.bake import Part
 from engine.level.contents import TooDetailedError
 from engine.level.errors import plain_name
-from engine.level.level import Level, MapObject, make_level
+from engine.level.level import Level, MapObject, make_level, when_giving_way
 from engine.level.materials import Material, material_of
 from engine.level.shapes import Box, Shape
-from engine.level.vocabulary import CLASSES, PLAYER_TILES, STATIC_NAMES
+from engine.level.tiles import Pattern, TileLayer, TileMap
+from engine.level.vocabulary import GIVING_WAY, PLAYER_TILES, STATIC_NAMES
 from engine.physics.grid import Grid
 from engine.physics.units import MAX_MAP_SIDE, nearest
 from engine.tiled import limits
 from engine.tiled.attributes import number
-from engine.tiled.document import Document, Layer
+from engine.tiled.document import Document
 from engine.tiled.geometry import Matrix, cell_matrix, outline, thing_matrix, tile_outlines
 from engine.tiled.guess import Guesser, leftmost_footing
 from engine.tiled.items import Item, items_of
 from engine.tiled.limits import Problem, as_level_error, at_most
 from engine.tiled.overrides import ROLES, Overrides, named
 from engine.tiled.spawns import objects_of, place_of
+
+_SHAPE_CLASSES = STATIC_NAMES.keys() - GIVING_WAY
+"""The classes that one of a tile's collision shapes can have."""
 
 
 @dataclass
@@ -38,17 +42,21 @@ class Source:
     warnings: list[str] = field(default_factory=list)
 
 
-def build_level(path: Path, document: Document, overrides: Overrides) -> Level:
-    """Raises Problem."""
+def build_level(
+    path: Path, document: Document, overrides: Overrides, kinds: frozenset[str] = frozenset()
+) -> Level:
+    """Raises Problem. `kinds` are static classes that have given way to a game's own kinds."""
     items = items_of(document)
     source = _classify(document, items, overrides)
+    for item in items if kinds else ():
+        item.has_given_way = item.role in kinds
+    cells = _checked_bounds(document)
+    tiles = _tile_map(document, items)
     try:
-        grid = _bake(document, items)
+        grid = tiles.baked(cells, document.tile_size)
     except TooDetailedError as error:
         raise Problem(f"{error}, which is the limit") from None
-    objects = objects_of(
-        document, [item for item in items if item.thing or _is_built_in_kind(item.role)]
-    )
+    objects = objects_of(document, [item for item in items if item.thing or _always_spawns(item)])
     objects += _extra_spawn(source, grid, objects)
 
     def tiles_of(classes: Set[str]) -> list[MapObject]:
@@ -58,17 +66,23 @@ def build_level(path: Path, document: Document, overrides: Overrides) -> Level:
         with as_level_error(path):
             return objects_of(document, chosen)
 
+    def again(kinds: frozenset[str]) -> Level:
+        with as_level_error(path):
+            return build_level(path, document, overrides, kinds)
+
+    giving_way = when_giving_way({item.role for item in items} - kinds, again)
     given = {plain_name(name) for name in overrides.properties}
     properties = {k: v for k, v in document.properties.items() if plain_name(k) not in given}
     # Another engine's small hero is no reason to make its level's jumps impossible.
     least_scale = 1 if source.foreign else 0
+    properties |= overrides.properties
     return make_level(
-        path, grid, objects, {**properties, **overrides.properties}, source, tiles_of, least_scale
+        path, grid, tiles, objects, properties, source, tiles_of, giving_way, least_scale
     )
 
 
-def _is_built_in_kind(role: str) -> bool:
-    return role in CLASSES and role not in STATIC_NAMES
+def _always_spawns(item: Item) -> bool:
+    return not item.is_free and not item.is_static
 
 
 def _classify(document: Document, items: list[Item], overrides: Overrides) -> Source:
@@ -77,7 +91,7 @@ def _classify(document: Document, items: list[Item], overrides: Overrides) -> So
     }
     for tile in {item.tile for item in items if item.tile}:
         present.update(plain_name(shape.class_name) for shape in tile.shapes)
-    ours = present & STATIC_NAMES.keys()
+    ours = present & _SHAPE_CLASSES
     foreign = not ours & {"solid", "oneway"} and bool(
         overrides.solid or _has_ground(items, not ours)
     )
@@ -144,7 +158,7 @@ def _extra_spawn(source: Source, grid: Grid, objects: list[MapObject]) -> list[M
     return [MapObject(0, "player", *feet)]
 
 
-def _bake(document: Document, items: list[Item]) -> Grid:
+def _checked_bounds(document: Document) -> Box:
     width, height = document.tile_size
     left, top, right, bottom = _bounds(document)
     at_most((right - left) * (bottom - top), limits.MAX_MAP_CELLS, "cells")
@@ -152,29 +166,36 @@ def _bake(document: Document, items: list[Item]) -> Grid:
         max((right - left) * width, (bottom - top) * height), MAX_MAP_SIDE, "pixels along a side"
     )
     at_most(max(abs(left) * width, abs(top) * height), limits.MAX_NUMBER, "pixels from the origin")
-    baker = Baker((left * width, top * height), (width, height), right - left, bottom - top)
-    tiles: dict[Layer, dict[int, list[Part]]] = {}
+    return left, top, right, bottom
+
+
+def _tile_map(document: Document, items: list[Item]) -> TileMap:
+    width, height = document.tile_size
+    fixed: list[Part] = []
+    layers = {
+        layer: TileLayer(
+            layer.name,
+            layer.cells,
+            {},
+            layer.first_cell,
+            (nearest(layer.offset[0]), nearest(layer.offset[1])),
+            layer.parallax != (1, 1),
+        )
+        for layer in document.layers
+        if layer.cells is not None
+    }
     for item in items:
         if item.thing is None:
             # Whole cells of the layer's offset move the block; the rest moves each tile's shapes.
-            x, y = _rounded_offset(item.layer)
+            x, y = layers[item.layer].offset
             matrix = cell_matrix(document, item.gid).moved(x % width, y % height)
-            if parts := list(_parts(document, item, matrix)):
-                tiles.setdefault(item.layer, {})[item.gid] = parts
+            parts = list(_parts(document, item, matrix))
+            pattern = Pattern(item.gid, item.class_name, item.properties, parts)
+            layers[item.layer].patterns[item.gid] = pattern
         elif item.has_area:
             matrix = thing_matrix(item.thing, item.tile) if item.tile else Matrix()
-            for material, shapes in _parts(document, item, matrix.moved(*item.layer.offset)):
-                baker.add_shapes(material, shapes)
-    for layer, by_gid in tiles.items():
-        assert layer.cells is not None
-        x, y = _rounded_offset(layer)
-        column, row = layer.first_cell
-        baker.add_tiles(layer.cells, column + x // width - left, row + y // height - top, by_gid)
-    return baker.finish()
-
-
-def _rounded_offset(layer: Layer) -> tuple[int, int]:
-    return nearest(layer.offset[0]), nearest(layer.offset[1])
+            fixed += _parts(document, item, matrix.moved(*item.layer.offset))
+    return TileMap(list(layers.values()), fixed)
 
 
 def _bounds(document: Document) -> Box:
@@ -196,8 +217,8 @@ def _bounds(document: Document) -> Box:
 def _parts(document: Document, item: Item, matrix: Matrix) -> Iterator[Part]:
     """Return the item's static shapes by material. A collision shape may have its own class."""
     tile = item.tile
-    marked = tile and any(plain_name(each.class_name) in STATIC_NAMES for each in tile.shapes)
-    if item.role not in STATIC_NAMES and not (marked and item.is_free):
+    marked = tile and any(plain_name(each.class_name) in _SHAPE_CLASSES for each in tile.shapes)
+    if not item.is_static and not (marked and item.is_free):
         return
     if tile is not None:
         outlines = tile_outlines(tile, matrix)
@@ -206,13 +227,14 @@ def _parts(document: Document, item: Item, matrix: Matrix) -> Iterator[Part]:
         outlines = [(None, shape.mapped(matrix))] if shape else []
     shapes: dict[Material, list[Shape]] = {}
     for thing, each in outlines:
-        class_name, properties = item.class_name, {} if item.guessed else item.properties
+        class_name = item.class_name if item.is_static else ""
+        properties = {} if item.guessed else item.properties
         if thing is not None:
             class_name = (
-                thing.class_name if plain_name(thing.class_name) in STATIC_NAMES else class_name
+                thing.class_name if plain_name(thing.class_name) in _SHAPE_CLASSES else class_name
             )
             properties = properties if item.guessed else properties | thing.properties
-        if plain_name(class_name) in STATIC_NAMES:
+        if class_name:
             try:
                 material = material_of(class_name, properties, document.tile_size)
             except ValueError as error:

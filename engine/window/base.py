@@ -6,13 +6,14 @@ import arcade
 
 from engine.draw.effects import Effects
 from engine.draw.scene import Scene
+from engine.level.shapes import Box
 from engine.play.pacing import Pacer
 from engine.sim.events import Event
 from engine.sim.inside import (
     Inside,
 )
 from engine.sim.world import World
-from engine.window.debug import draw_debug
+from engine.window.debug import draw_boxes, draw_figures
 from engine.window.hud import draw_hud
 from engine.window.pen import Pen
 from engine.window.quads import Quads
@@ -71,29 +72,37 @@ class SceneView(arcade.View):
 
     def _is_in_view(self, event: Event) -> bool:
         x = event.data.get("x")
-        left, _, right, _ = self._renderer.scene.camera.view(*self._renderer.size)
         margin = _EARSHOT_TILES * self.world.level.tile_width
-        return not isinstance(x, int) or left - margin < x < right + margin
+        views = (pane.view for pane in self._renderer.scene.camera.panes(*self._renderer.size))
+        return not isinstance(x, int) or any(v[0] - margin < x < v[2] + margin for v in views)
 
     def _is_listening(self, talk: Event, since: int) -> bool:
-        """A speaker's words stay until the player walks off; anyone else's, for a few seconds."""
+        """A speaker's words stay until the players walk off; anyone else's, for a few seconds."""
         world, x = self.world, talk.data.get("x")
         if world.player is None or not isinstance(x, int):
             return 0 <= world.tick - since < _TALK_TICKS
-        return (
-            since <= world.tick
-            and abs(world.player.x - x) < _EARSHOT_TILES * world.level.tile_width
-        )
+        earshot = _EARSHOT_TILES * world.level.tile_width
+        return since <= world.tick and any(abs(each.x - x) < earshot for each in world.players)
+
+    def _draw_view(self, view: Box, lag: float, over: bool) -> None:
+        self._renderer.draw(view, lag, over=over)
+        for colour, boxes in self._effects.boxes(self.world.level.tile_height / 16).items():
+            self._quads.fill([(x - view[0], y - view[1], w, h) for x, y, w, h in boxes], colour)
+        if self._debugging:
+            draw_boxes(self._renderer, self._quads, view, self._reads)
 
     def _draw_scene(self, lag: float, hud: bool = True) -> None:
         renderer = self._renderer
         lag = 0 if self._debugging else lag
-        view = renderer.scene.camera.view(*renderer.size, lag)
-        renderer.draw(view, lag)
-        for colour, boxes in self._effects.boxes(self.world.level.tile_height / 16).items():
-            self._quads.fill([(x - view[0], y - view[1], w, h) for x, y, w, h in boxes], colour)
+        first, *others = renderer.scene.camera.panes(*renderer.size, lag)
+        self._draw_view(first.view, lag, over=False)
+        for pane in others:
+            with self._quads.only_within(pane.part):
+                self._draw_view(pane.view, lag, over=True)
+            left, top, right, bottom = pane.divider
+            self._quads.fill([(left, top, right - left, bottom - top)], pane.DIVIDER)
         if self._debugging:
-            draw_debug(renderer, self._quads, self._pen, view, self._reads)
+            draw_figures(self.world, self._pen, self._reads)
         if hud:
             draw_hud(self._pen, renderer.scene)
             if self._talk and (text := str(self._talk[0].data.get("text", ""))):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.play.saves import Saves
 from engine.window.keyboard import Key, label_of, spelling_of
 
-DEFAULT_KEYS = {
+_ONE_PLAYER = {
     "left": ["LEFT", "A"],
     "right": ["RIGHT", "D"],
     "up": ["UP", "W"],
@@ -14,9 +14,35 @@ DEFAULT_KEYS = {
     "jump": ["SPACE", "Z"],
     "action": ["X", "E"],
     "dash": ["LSHIFT", "C"],
+    "attack": ["V", "F"],
+    "special": ["B", "G"],
     "rewind": ["BACKSPACE", "Q"],
     "restart": ["R"],
 }
+FIRST, SECOND = "p1_", "p2_"
+_TWO_PLAYERS = {
+    "p1_left": ["A"],
+    "p1_right": ["D"],
+    "p1_up": ["W"],
+    "p1_down": ["S"],
+    "p1_jump": ["SPACE"],
+    "p1_action": ["E"],
+    "p1_dash": ["LSHIFT"],
+    "p1_attack": ["F"],
+    "p1_special": ["G"],
+    "p2_left": ["LEFT"],
+    "p2_right": ["RIGHT"],
+    "p2_up": ["UP"],
+    "p2_down": ["DOWN"],
+    "p2_jump": ["SLASH", "RCTRL"],
+    "p2_action": ["PERIOD"],
+    "p2_dash": ["RSHIFT"],
+    "p2_attack": ["COMMA"],
+    "p2_special": ["L"],
+    "p1_rewind": ["BACKSPACE", "Q"],
+    "p1_restart": ["R"],
+}
+DEFAULT_KEYS = _ONE_PLAYER | _TWO_PLAYERS
 FIXED_KEYS = {
     "ESCAPE": "pause",
     "ENTER": "choose",
@@ -37,25 +63,42 @@ class _Binding(NamedTuple):
         return self.name == (key.symbol if self.by_symbol else key.place)
 
 
+def plain_action(action: str) -> str:
+    """Return an action without the player whose it is."""
+    return action.removeprefix(FIRST).removeprefix(SECOND)
+
+
 class Bindings:
+    """One player and two have keys of their own, so a change to either leaves the other."""
+
     def __init__(self, saves: Saves | None = None) -> None:
         self._keys: dict[str, list[_Binding]] = {}
         self.reset()
+        self.use(1, set())
         if saves is not None:
             self._load(saves.keys(), saves.keys_by_symbol())
+
+    def use(self, players: int, unused: set[str]) -> None:
+        """Choose the actions that have keys. `unused` are those that the game does without."""
+        self._table = _ONE_PLAYER if players == 1 else _TWO_PLAYERS
+        self.actions = [each for each in self._table if plain_action(each) not in unused]
 
     def _load(
         self, keys: Mapping[str, list[str]], by_symbol: Mapping[str, list[str]] | None
     ) -> None:
-        for action, usual in DEFAULT_KEYS.items():
-            names = keys.get(action, usual)
-            if by_symbol is None:
-                # A save that does not say holds the player's choices as symbols, each in the
-                # first slot, among the defaults that they left alone.
-                symbols = [n for at, n in enumerate(names) if n not in (usual if at else usual[:1])]
-            else:
-                symbols = by_symbol.get(action, [])
-            self._keys[action] = [_Binding(name, name in symbols) for name in names]
+        for table in (_ONE_PLAYER, _TWO_PLAYERS):
+            chosen = {name for action in table for name in keys.get(action, ())}
+            for action, usual in table.items():
+                # A save may not know an action, and may have given its usual keys to another.
+                names = keys.get(action, [name for name in usual if name not in chosen])
+                symbols = [] if by_symbol is None else by_symbol.get(action, [])
+                if by_symbol is None and action in keys:
+                    # A save that does not say holds the player's choices as symbols, each in the
+                    # first slot, among the defaults that they left alone.
+                    symbols = [
+                        n for at, n in enumerate(names) if n not in (usual if at else usual[:1])
+                    ]
+                self._keys[action] = [_Binding(name, name in symbols) for name in names]
 
     def save(self, saves: Saves) -> None:
         keys = self._keys.items()
@@ -74,7 +117,8 @@ class Bindings:
     def rebind(self, action: str, key: Key) -> None:
         """Make this the action's first key. An action that loses its last key gets the old one."""
         old, rest = self._keys[action][:1], self._keys[action][1:]
-        for other, bound in self._keys.items():
+        for other in self._table:
+            bound = self._keys[other]
             if other != action and any(each.matches(key) for each in bound):
                 self._keys[other] = [each for each in bound if not each.matches(key)] or old
         self._keys[action] = [_Binding(key.place), *(e for e in rest if not e.matches(key))]
@@ -90,8 +134,8 @@ class Bindings:
         for either in (key, Key(symbol=key.place, place=key.symbol)):
             found = [
                 (not each.by_symbol, action)
-                for action, bound in self._keys.items()
-                for each in bound
+                for action in self.actions
+                for each in self._keys[action]
                 if each.matches(either)
             ]
             # A symbol that the player chose comes before the default at its place.

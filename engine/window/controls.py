@@ -3,15 +3,21 @@
 import arcade
 
 from engine.play.saves import Saves
+from engine.project.own_buttons import EXTRA_BUTTONS, extra_buttons_of
 from engine.sim.buttons import Button
-from engine.window.bindings import Bindings
+from engine.sim.pad import SECOND_SHIFT
+from engine.sim.rules import Rules
+from engine.window.bindings import FIRST, SECOND, Bindings, plain_action
 from engine.window.gamepads import Gamepads
-from engine.window.keyboard import Keyboard
+from engine.window.keyboard import Key, Keyboard
 
 _BITS = {name.lower(): button.value for name, button in Button.__members__.items()}
+_BITS |= {SECOND + name: bit << SECOND_SHIFT for name, bit in _BITS.items()}
 
 
 class Controls:
+    """An action is a button's name or a command's. The second player's buttons have a prefix."""
+
     def __init__(self, saves: Saves | None = None) -> None:
         self.bindings = Bindings(saves)
         self.gamepads = Gamepads()
@@ -19,14 +25,26 @@ class Controls:
         self._tapped: set[str] = set()
         self._pad: set[str] = set()
         self._ignored: set[str] = set()
+        self._players = 1
+        self._unused = {"attack", "special"}
+
+    def use(self, players: int, rules: Rules) -> None:
+        """Have keys and gamepads for this many players, and for the buttons that the rules use."""
+        used = extra_buttons_of(rules)
+        self._players = players
+        self._unused = {str(each.name).lower() for each in EXTRA_BUTTONS if each not in used}
+        self.bindings.use(players, self._unused)
+
+    def _action_of(self, key: Key) -> str:
+        return (self.bindings.action_of(key) or "").removeprefix(FIRST)
 
     def press(self, symbol: int) -> str | None:
-        """Note that a key is down, and return its action."""
-        action = self.bindings.action_of(self._keyboard.press(symbol))
-        if action is not None:
+        """Note that a key is down, and return its action, whoever's it is."""
+        action = self._action_of(self._keyboard.press(symbol))
+        if action:
             self._tapped.add(action)
             self._ignored.discard(action)
-        return action
+        return plain_action(action) or None
 
     def release(self, symbol: int) -> None:
         self._keyboard.release(symbol)
@@ -38,24 +56,28 @@ class Controls:
     def ignore_press(self) -> None:
         """Keep the press that closed a menu from also making the player jump."""
         self._tapped.clear()
-        self._ignored = {"jump"}
+        self._ignored = {"jump", f"{SECOND}jump"}
 
     def poll_gamepads(self) -> list[str]:
         """Return the actions that a gamepad has newly pressed."""
-        now = self.gamepads.held()
+        now = {
+            SECOND * (seat % self._players == 1 and action in _BITS) + action
+            for seat, action in self.gamepads.held(self._unused)
+        }
         new = sorted(now - self._pad)
         self._pad = now
         self._tapped.update(new)
         self._ignored.difference_update(new)
-        return new
+        return [plain_action(action) for action in new]
 
     def held(self) -> set[str]:
         """Return the actions for one tick. A tap that was over before the tick still counts."""
-        keys = {self.bindings.action_of(key) or "" for key in self._keyboard.down}
+        keys = {self._action_of(key) for key in self._keyboard.down}
         actions = keys | self._pad | self._tapped
         self._tapped = set()
         return actions - self._ignored
 
 
 def buttons_of(actions: set[str]) -> int:
+    """Return both players' buttons, as `step_with` takes them."""
     return sum(_BITS.get(action, 0) for action in actions)

@@ -7,6 +7,7 @@ from engine.sim.inside import (
     Inside,
     body_of,
 )
+from engine.sim.world import World
 from engine.window.pen import INK, Pen
 from engine.window.quads import Quads, Rect
 from engine.window.renderer import SceneRenderer
@@ -15,8 +16,8 @@ _MOST_BOXES = 2000
 _MOST_LINES = 6
 
 
-def draw_debug(
-    renderer: SceneRenderer, quads: Quads, pen: Pen, view: Box, reads: list[tuple[int, int]]
+def draw_boxes(
+    renderer: SceneRenderer, quads: Quads, view: Box, reads: list[tuple[int, int]]
 ) -> None:
     world = renderer.scene.world
     level = world.level
@@ -26,7 +27,7 @@ def draw_debug(
     def rect(body: Body) -> Rect:
         return int(body.x) - view[0], int(body.y) - view[1], int(body.width), int(body.height)
 
-    renderer.draw_plane(renderer.collision, view)
+    renderer.draw_plane(renderer.scene.scenery.collision, view)
     cells = [
         (left + column * width, top + row * height, width, height) for column, row in set(reads)
     ]
@@ -42,11 +43,14 @@ def draw_debug(
         [rect(body) for pair in pairs for body in (pair.source, pair.target)], (255, 40, 40, 130)
     )
 
-    lines = [f"tick {world.tick}  cells read {len(cells)}  pairs {len(Inside(world).pairs)}"]
-    if player := world.player:
+
+def draw_figures(world: World, pen: Pen, reads: list[tuple[int, int]]) -> None:
+    pairs = Inside(world).pairs
+    lines = [f"tick {world.tick}  cells read {len(set(reads))}  pairs {len(pairs)}"]
+    for player in world.players:
         lines.append(
             f"x {player.x}  y {player.y}  vx {player.vx:.0f}  vy {player.vy:.0f}"
-            f"{'  on ground' * player.on_ground}"
+            f"{'  on ground' * player.on_ground}  {player.move or ''}"
         )
     lines += [
         f"{owner(pair.source).kind} hits {side_name(pair.side)} of {owner(pair.target).kind}"

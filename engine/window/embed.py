@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from engine.kinds import platformer_rules
 from engine.level.level import Level
-from engine.project.loading import load_rules
+from engine.project.loading import load_rules, players_for
 from engine.sim.events import Event
+from engine.sim.inputs import to_players
 from engine.sim.rules import Rules
 
 if TYPE_CHECKING:
@@ -21,10 +22,11 @@ def game_view(
     *,
     on_event: Callable[[Event], object] | None = None,
     seed: int = 0,
+    players: int | None = None,
 ) -> "GameView":
     """Return an `arcade.View` that plays a level, for a window that you have opened.
 
-    Given a path, it uses the project's rules by default and reloads when the map is saved.
+    Given a path, it uses the project's rules and players by default, and reloads on a save.
     The view's `world` is the World in play, and `on_event` is called with each of its events.
     A write to `world.state` or `world.player.state` is undone by a rewind to before it, and by
     no other. A restart or a reload makes a new world, and a saved replay holds only the buttons.
@@ -35,4 +37,8 @@ def game_view(
     source = level if isinstance(level, Level) else Path(level)
     if rules is None:
         rules = load_rules(source) if isinstance(source, Path) else platformer_rules()
-    return GameView(Session(source, rules, seed=seed), on_event=on_event)
+    if players is None:
+        players = players_for(source) if isinstance(source, Path) else 1
+    return GameView(
+        Session(source, rules, seed=seed, players=to_players(players)), on_event=on_event
+    )

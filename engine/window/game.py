@@ -30,6 +30,7 @@ class GameView(SceneView):
         super().__init__(Scene(session.world))
         self._session = session
         self._controls = controls or Controls()
+        self._controls.use(session.players, session.rules)
         self._on_event = on_event
         self._since_poll = 0.0
         self._notice = ("", 0.0)

@@ -1,6 +1,7 @@
 """Every gamepad that is plugged in, as named actions."""
 
 import contextlib
+from itertools import count
 from typing import Any
 
 import arcade
@@ -9,7 +10,8 @@ _BUTTONS = {
     "a": "jump",
     "x": "action",
     "b": "dash",
-    "rightshoulder": "dash",
+    "y": "attack",
+    "rightshoulder": "special",
     "leftshoulder": "rewind",
     "back": "restart",
     "start": "pause",
@@ -23,6 +25,8 @@ class Gamepads:
     def __init__(self) -> None:
         # The y of a stick's event runs up on every pad. That of its attributes depends on the pad.
         self._sticks: dict[Any, tuple[float, float]] = {}
+        self._seats: dict[Any, int] = {}
+        """Each keeps its number, so that unplugging one does not swap the players."""
         # With no input devices, or with no display server, pyglet raises or lacks the class.
         with contextlib.suppress(Exception):
             self._manager = arcade.ControllerManager()
@@ -34,10 +38,12 @@ class Gamepads:
         with contextlib.suppress(Exception):  # An earlier view, or another program, has it open.
             pad.open()
         self._sticks[pad] = (0, 0)
+        self._seats.setdefault(pad, next(n for n in count() if n not in self._seats.values()))
         pad.push_handlers(self)
 
     def on_disconnect(self, pad: Any) -> None:
         if self._sticks.pop(pad, None) is not None:
+            del self._seats[pad]
             pad.remove_handlers(self)
 
     def on_stick_motion(self, pad: Any, stick: str, push: Any) -> None:
@@ -48,11 +54,14 @@ class Gamepads:
     def on_leftstick_motion(self, pad: Any, push: Any) -> None:
         self._sticks[pad] = (push.x, push.y)
 
-    def held(self) -> set[str]:
-        actions: set[str] = set()
+    def held(self, unused: set[str]) -> set[tuple[int, str]]:
+        """Return each pad's number with each of its actions. With no Special, its button dashes."""
+        buttons = _BUTTONS | ({"rightshoulder": "dash"} if "special" in unused else {})
+        held: set[tuple[int, str]] = set()
         for pad, (stick_x, stick_y) in self._sticks.items():
-            actions.update(action for button, action in _BUTTONS.items() if getattr(pad, button))
+            actions = {action for button, action in buttons.items() if getattr(pad, button)}
             x, y = stick_x + pad.dpad.x, stick_y + pad.dpad.y
             pushes = {"left": -x, "right": x, "up": y, "down": -y}
             actions.update(action for action, push in pushes.items() if push > _DEAD_ZONE)
-        return actions
+            held.update((self._seats[pad], action) for action in actions - unused)
+        return held

@@ -24,12 +24,18 @@ def draw_hud(pen: Pen, scene: Scene) -> None:
     y = 6
     player = world.player
     if player is not None and player.move is not None and state.keys() >= set(_BUILT_IN):
-        full = player.initial_state.get("health", 0)
-        health = player.get("health", 0) if player.alive else 0
-        for at in range(int(full) if full <= _MOST_HEARTS else 1):
-            icon("heart" if at < health else "heart_empty", 6 + 12 * at, y)
-        if full > _MOST_HEARTS:
-            pen.text(f"{health:g}", 20, y)
+        for number, each in enumerate(world.players, start=1):
+            y = 6 + 13 * (number - 1)
+            x = 6
+            if len(world.players) > 1:
+                pen.text(f"P{number}", x, y + 1)
+                x += 15
+            full = each.tuning["health"] if "health" in each.initial_state else 0
+            health = each.get("health", 0) if each.alive else 0
+            for at in range(int(full) if full <= _MOST_HEARTS else 1):
+                icon("heart" if at < health else "heart_empty", x + 12 * at, y)
+            if full > _MOST_HEARTS:
+                pen.text(f"{health:g}", x + 14, y)
         icon("coin", 6, y + 13)
         pen.text(str(state["coins"]), 21, y + 14)
         for at, color in enumerate(state["keys"][:_MOST_HEARTS]):

@@ -6,10 +6,15 @@ from functools import partial
 import arcade
 
 from engine.play.saves import Saves
-from engine.window.bindings import DEFAULT_KEYS, FIXED_KEYS
+from engine.window.bindings import FIXED_KEYS, plain_action
 from engine.window.controls import Controls
 from engine.window.keyboard import key_of
 from engine.window.menu import Choice, Menu
+
+
+def _label_of(action: str) -> str:
+    shared = plain_action(action) in ("rewind", "restart")
+    return (plain_action(action) if shared else action).replace("_", " ").capitalize()
 
 
 class Options:
@@ -65,13 +70,13 @@ class Options:
         flag = self._saves.flag
         keys = [
             Choice(
-                action.capitalize(),
+                _label_of(action),
                 partial(self._ask_for, action),
                 "press a key"
                 if action == self._rebinding
                 else ", ".join(self._bindings.labels(action)),
             )
-            for action in DEFAULT_KEYS
+            for action in self._bindings.actions
         ]
         self._menu.choices = [
             Choice("Sound", partial(self.toggle, "muted"), "off" if flag("muted") else "on"),

@@ -1,6 +1,7 @@
 """Draws batches of rectangles, plain or textured, on whole pixels with y down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import arcade
 import numpy as np
@@ -8,6 +9,7 @@ from arcade import gl
 from numpy.typing import NDArray
 from PIL import Image
 
+from engine.level.shapes import Box
 from engine.tiled.attributes import Colour
 from engine.tiled.document import WHITE
 from engine.window.display import pixel_size
@@ -17,14 +19,18 @@ Rect = tuple[float, float, float, float]
 
 _VERTEX = """#version 330
 uniform vec2 scale;
+uniform vec4 clip;
 uniform sampler2D image;
 in vec2 corner;
 in vec4 place;
 in vec4 part;
 out vec2 uv;
 void main() {
-    uv = (part.xy + corner * part.zw) / vec2(textureSize(image, 0));
-    gl_Position = vec4((place.xy + corner * place.zw) * scale + vec2(-1, 1), 0, 1);
+    vec2 whole = place.xy + corner * place.zw;
+    vec2 at = clamp(whole, clip.xy, clip.zw);
+    vec2 share = corner + (at - whole) / max(place.zw, 1e-6);
+    uv = (part.xy + share * part.zw) / vec2(textureSize(image, 0));
+    gl_Position = vec4(at * scale + vec2(-1, 1), 0, 1);
 }
 """
 _FRAGMENT = """#version 330
@@ -34,6 +40,8 @@ in vec2 uv;
 out vec4 colour;
 void main() { colour = texture(image, uv) * vec4(tint.rgb * tint.a, tint.a); }
 """
+
+_EVERYWHERE = (-1e9, -1e9, 1e9, 1e9)
 
 # Textures hold colour times alpha. OpenGL has no equivalent of Tiled's other blend modes.
 _OVER = (gl.ONE, gl.ONE_MINUS_SRC_ALPHA)
@@ -49,6 +57,7 @@ class Quads:
         self._window = window
         self._context = context = window.ctx
         self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
+        self._program["clip"] = _EVERYWHERE
         self._rows = context.buffer(reserve=4096, usage="stream")
         corners = context.buffer(
             data=np.array([0, 0, 1, 0, 0, 1, 1, 1], dtype=np.float32).tobytes()
@@ -76,6 +85,15 @@ class Quads:
         width, height = pixel_size(self._window)
         self._program["scale"] = (2 * zoom / width, -2 * zoom / height)
         self._filter = gl.NEAREST if zoom >= 1 else gl.LINEAR
+
+    @contextmanager
+    def only_within(self, part: Box) -> Iterator[None]:
+        """Cut off what is drawn at the edges of a box."""
+        self._program["clip"] = part
+        try:
+            yield
+        finally:
+            self._program["clip"] = _EVERYWHERE
 
     def draw(
         self,

@@ -9,17 +9,12 @@ from arcade import gl
 from PIL import Image
 
 from engine.draw.camera import zoom_for
-from engine.draw.collision import CollisionPainter
 from engine.draw.scene import Scene
-from engine.draw.scenery import Plane
+from engine.draw.scenery import CHUNK, Plane
 from engine.level.shapes import Box
-from engine.sim.inside import (
-    Inside,
-)
 from engine.window.display import pixel_size
 from engine.window.quads import Quads
 
-_CHUNK = 256
 _SPARE_CHUNKS = 96
 _MOST_PHASES = 32
 
@@ -27,6 +22,7 @@ _MOST_PHASES = 32
 @dataclass
 class _Chunk:
     animated: list[int]
+    version: int
     phases: dict[object, tuple[gl.Texture2D, int, int] | None] = field(default_factory=dict)
     """For each set of animation frames: the part that is not blank, and where that is."""
 
@@ -34,7 +30,6 @@ class _Chunk:
 class SceneRenderer:
     def __init__(self, window: arcade.Window, quads: Quads, scene: Scene) -> None:
         self.scene = scene
-        self.collision = Plane(painters=[CollisionPainter(Inside(scene.world).grid)])
         self._window = window
         self._quads = quads
         self._chunks: OrderedDict[tuple[Plane, int, int], _Chunk] = OrderedDict()
@@ -52,19 +47,23 @@ class SceneRenderer:
         width, height = pixel_size(self._window)
         return max(int(-(-width // self.zoom)), 1), max(int(-(-height // self.zoom)), 1)
 
-    def draw(self, view: Box, lag: float = 0) -> None:
+    def draw(self, view: Box, lag: float = 0, *, over: bool = False) -> None:
+        """Begin a frame, or with `over` add a second view to it."""
         scenery = self.scene.scenery
-        self._window.clear(color=scenery.background)
         self._quads.zoom(self.zoom)
-        self._in_view = 0
+        if over:
+            self._quads.fill([(0, 0, *self.size)], scenery.background)
+        else:
+            self._window.clear(color=scenery.background)
+            while len(self._chunks) > 2 * self._in_view + _SPARE_CHUNKS:
+                self._chunks.popitem(last=False)
+            self._in_view = 0
         for plane in scenery.behind:
             self.draw_plane(plane, view)
         self.draw_entities(view, lag)
         for plane in scenery.in_front:
             self.draw_plane(plane, view)
         self._hide_surroundings(view)
-        while len(self._chunks) > 2 * self._in_view + _SPARE_CHUNKS:
-            self._chunks.popitem(last=False)
 
     def _hide_surroundings(self, view: Box) -> None:
         """Cover what is beyond the sides and bottom of a map that is smaller than the window."""
@@ -81,17 +80,18 @@ class SceneRenderer:
     def draw_plane(self, plane: Plane, view: Box) -> None:
         shift_x, shift_y = self.scene.scenery.shift(plane, view)
         left, top = view[0] - shift_x, view[1] - shift_y
-        for row in range(top // _CHUNK, (view[3] - shift_y - 1) // _CHUNK + 1):
-            for column in range(left // _CHUNK, (view[2] - shift_x - 1) // _CHUNK + 1):
+        for row in range(top // CHUNK, (view[3] - shift_y - 1) // CHUNK + 1):
+            for column in range(left // CHUNK, (view[2] - shift_x - 1) // CHUNK + 1):
                 if piece := self._piece(plane, column, row):
                     texture, x, y = piece
                     self._quads.image(texture, x - left, y - top, blend=plane.blend)
 
     def _piece(self, plane: Plane, column: int, row: int) -> tuple[gl.Texture2D, int, int] | None:
-        box = (column * _CHUNK, row * _CHUNK, (column + 1) * _CHUNK, (row + 1) * _CHUNK)
+        box = (column * CHUNK, row * CHUNK, (column + 1) * CHUNK, (row + 1) * CHUNK)
         key = (plane, column, row)
-        if key not in self._chunks:
-            self._chunks[key] = _Chunk(plane.animated(box))
+        version = plane.versions.get(box, 0)
+        if key not in self._chunks or self._chunks[key].version != version:
+            self._chunks[key] = _Chunk(plane.animated(box), version)
         self._chunks.move_to_end(key)
         self._in_view += 1
         chunk, now, art = self._chunks[key], self.scene.milliseconds, self.scene.scenery.art

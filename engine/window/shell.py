@@ -76,9 +76,10 @@ class Shell(GameView):
             return
         super().on_draw()
         if self.world.tick < _BANNER_TICKS and self._session.is_from_the_start:
-            self._pen.text(
-                title_of(self.world.level), self._pen.width // 2, 30, GOLD, size=2, anchor="center"
-            )
+            middle = self._pen.width // 2
+            self._pen.text(title_of(self.world.level), middle, 30, GOLD, size=2, anchor="center")
+            if self._session.players > 1:
+                self._pen.text(self._help(), middle, 54, anchor="center")
 
     def _act(self, action: str | None) -> None:
         if action in ("mute", "fullscreen"):
@@ -130,6 +131,7 @@ class Shell(GameView):
         if notice:
             self._say(notice)
         self._session = self._playthrough.session
+        self._controls.use(self._session.players, self._session.rules)
         self._in_play = True
         self._restart()
 
@@ -149,13 +151,23 @@ class Shell(GameView):
             Choice("Options", partial(self._options.open, self._title)),
             Choice("Quit", arcade.exit),
         ]
-        note = _HELP.format(*map(label_of, "WASDX"))
-        self._open(Menu(self._game.title, choices, note=note, is_title=True))
+        self._open(Menu(self._game.title, choices, note=self._help(), is_title=True))
+
+    def _help(self) -> str:
+        bindings = self._controls.bindings
+        key = {action: "".join(bindings.labels(action)[:1]) for action in bindings.actions}
+        if self._session.players > 1:
+            return "      ".join(
+                f"{name}: {moves} to move, {key[f'{name.lower()}_jump']} to jump"
+                for name, moves in (("P1", "".join(map(label_of, "WASD"))), ("P2", "arrows"))
+            )
+        extras = [f"{key[each]} {each}" for each in ("attack", "special") if each in key]
+        return ", ".join([_HELP.format(*map(label_of, "WASDX")), *extras])
 
     def _levels(self) -> None:
         choices = []
         for number, level in enumerate(self._playthrough.levels, start=1):
-            best = self._saves.best_ticks(level.key)
+            best = self._playthrough.best_ticks(level)
             choices.append(
                 Choice(
                     f"{number}. {level.title}",

@@ -9,6 +9,7 @@ from engine.physics.units import TICKS_PER_SECOND
 from engine.play.saves import Saves
 from engine.replay.script import runs_of
 from engine.replay.timeline import Timeline
+from engine.sim.inside import Inside
 from engine.window.base import SceneView
 from engine.window.keyboard import Keyboard, label_of
 from engine.window.pen import GOLD, GREY, INK
@@ -88,6 +89,6 @@ class WatchView(SceneView):
         pen.fill((0, top, pen.width + 1, _BAR + 1), (*INK[:3], 220))
         pen.fill((0, top, pen.width * world.tick / max(total, 1), 2), GOLD)
         state = "paused" if self._paused else f"x{_SPEEDS[self._speed]}"
-        held = runs_of([world.buttons])[0].removeprefix("1")
+        held = runs_of([Inside(world).held])[0].removeprefix("1")
         pen.text(f"tick {world.tick} of {total}    {state}   {held}", 6, top + 3)
         pen.text(self._help, 6, top + 14, GREY)

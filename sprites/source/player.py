@@ -12,6 +12,7 @@ Joints = Sequence[tuple[int, int]]
 _PARTS = read("player.txt")
 _WIDTH, _HEIGHT = 26, 31
 _MIDDLE = 12
+_SECOND_COLOURS = dict(zip("iIuUoay", "mPglwMG", strict=True))
 
 _STRIDE: list[Joints] = [
     [(3, 3), (5, 7)],
@@ -29,6 +30,19 @@ _SWING: list[Joints] = [
     [(1, 3), (4, 3)],
     [(-2, 3), (-1, 5)],
 ]
+_KICK: list[Joints] = [
+    [(-1, 4), (-4, 7)],
+    [(-2, 3), (-6, 5)],
+    [(0, 4), (-3, 6)],
+    [(1, 4), (-1, 8)],
+]
+_PULL: list[Joints] = [
+    [(3, 0), (7, -1)],
+    [(3, 1), (6, 3)],
+    [(0, 3), (-1, 5)],
+    [(-1, 2), (2, 2)],
+]
+_REACHING: list[Joints] = [[(6, -6), (7, -14)], [(6, -3), (10, -13)]]
 _STRAIGHT: Joints = [(0, 4), (0, 8)]
 _HANGING: Joints = [(-1, 3), (-1, 5)]
 
@@ -94,6 +108,17 @@ def _climbing() -> Drawing:
 
 
 def poses() -> dict[str, list[Drawing]]:
+    """The second player is the first in other colours."""
+    first = _poses()
+    recolour = np.vectorize(lambda letter: _SECOND_COLOURS.get(letter, letter))
+    second = {
+        name.replace("player", "player2"): [recolour(frame) for frame in frames]
+        for name, frames in first.items()
+    }
+    return first | second
+
+
+def _poses() -> dict[str, list[Drawing]]:
     standing = ([_STRAIGHT] * 2, [_HANGING] * 2)
     flung: list[Joints] = [[(4, -1), (6, -4)], [(-3, 0), (-6, -3)]]
     return {
@@ -114,5 +139,12 @@ def poses() -> dict[str, list[Drawing]]:
         "player_hurt": [_upright([_STRIDE[0], _STRIDE[5]], flung, lean=-2, head="head_hurt")],
         "player_crouch": [_low(0)],
         "player_crawl": [_low(step) for step in (1, 0, -1, 0)],
+        "player_swim": [
+            _upright([_KICK[at - 2], _KICK[at]], [_PULL[at - 2], _PULL[at]], lean=2, scarf=at % 3)
+            for at in range(4)
+        ],
+        "player_hang": [
+            _upright([[(2, 3), (2, 7)], [(1, 4), (0, 8)]], _REACHING, lean=-2, sink=1, scarf=3)
+        ],
         "player_climb": [_climbing(), _climbing()[:, ::-1]],
     }

@@ -159,6 +159,9 @@ def _other_tiles() -> list[Drawing]:
         tiles += [_liquid(letters, frame, surface) for frame in range(4)]
     for shape in (blank(1, 5, "w"), drawn_as(".G. GwG .G."), drawn_as(".mm. mp.m m..m .mm.")):
         tiles += [_motes(shape, frame) for frame in range(4)]
+    tiles += [*drawn["cracked"], *[blank(TILE, TILE)] * 3]
+    for surface in (True, False):
+        tiles += [_liquid("wiI", frame, surface) for frame in range(4)]
     return tiles
 
 

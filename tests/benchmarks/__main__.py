@@ -10,7 +10,17 @@ from importlib import metadata
 from engine import COMPILED
 from tests.benchmarks.harness import MISSED
 
-PARTS = ("peers", "growth", "loading", "drawing", "replays", "proving", "leaks", "release")
+PARTS = (
+    "peers",
+    "growth",
+    "editing",
+    "loading",
+    "drawing",
+    "replays",
+    "proving",
+    "leaks",
+    "release",
+)
 
 if sys.platform == "linux" and not os.environ.get("DISPLAY"):
     os.environ["ARCADE_HEADLESS"] = "1"

@@ -45,12 +45,12 @@ def test_a_dead_player_always_comes_back_or_the_game_ends(seed, kind, reach):
 @runs
 @given(seeds)
 def test_a_mirrored_map_with_mirrored_input_gives_the_mirrored_run(seed):
-    world, mirror = World(chaos.random_level(seed)), World(chaos.random_level(seed, mirrored=True))
+    world, mirror = chaos.random_world(seed), chaos.random_world(seed, mirrored=True)
     width = world.level.width
     # Something in the very middle of a map faces right in its mirror image too.
     assume(all(2 * each.x + each.width != width for each in world.entities()))
-    for buttons in chaos.random_inputs(seed, 300):
-        events = world.step(buttons), mirror.step(chaos.mirrored_buttons(buttons))
+    for buttons in chaos.random_ticks(seed, 300, len(world.players)):
+        events = world.step(*buttons), mirror.step(*map(chaos.mirrored_buttons, buttons))
         assert [each.name for each in events[0]] == [each.name for each in events[1]]
         assert [(width - e.x - e.width, e.y, -e.vx, e.vy) for e in mirror.entities()] == [
             (e.x, e.y, e.vx, e.vy) for e in world.entities()
@@ -60,16 +60,16 @@ def test_a_mirrored_map_with_mirrored_input_gives_the_mirrored_run(seed):
 @runs
 @given(seeds, st.integers(0, 150))
 def test_restoring_and_repeating_gives_the_same_future(seed, split):
-    world = World(chaos.random_level(seed))
-    inputs = chaos.random_inputs(seed, split + 150)
+    world = chaos.random_world(seed)
+    inputs = chaos.random_ticks(seed, split + 150, len(world.players))
 
     def future():
         return [
-            (world.step(buttons), world.tick % 10 or world.digest()) for buttons in inputs[split:]
+            (world.step(*buttons), world.tick % 10 or world.digest()) for buttons in inputs[split:]
         ]
 
     for buttons in inputs[:split]:
-        world.step(buttons)
+        world.step(*buttons)
     saved, digest = world.snapshot(), world.digest()
     first = future()
     ending, last_digest = world.snapshot(), world.digest()
@@ -87,12 +87,23 @@ def test_restoring_and_repeating_gives_the_same_future(seed, split):
 @runs
 @given(seeds)
 def test_the_shortcut_through_empty_cells_changes_nothing(seed):
-    quick, careful = World(chaos.random_level(seed)), World(chaos.random_level(seed))
-    for buttons in chaos.random_inputs(seed, 200):
+    quick, careful = chaos.random_world(seed), chaos.random_world(seed)
+    for buttons in chaos.random_ticks(seed, 200, len(quick.players)):
         Inside(careful).grid.reads = []  # A watched grid is read in full.
-        quick.step(buttons)
-        careful.step(buttons)
+        quick.step(*buttons)
+        careful.step(*buttons)
     assert quick.digest() == careful.digest()
+
+
+def test_the_random_levels_reach_each_move_and_change():
+    seen = set()
+    for seed in range(24):
+        world = chaos.random_world(seed)
+        for buttons in chaos.random_ticks(seed, 300, len(world.players)):
+            seen.update(event.name for event in world.step(*buttons))
+            seen.update(player.move for player in world.players)
+        seen.update(type(each).__name__ for each in Inside(world).terrain.changed.values())
+    assert seen >= {"swim", "hang", "pound", "tile_broken", "gained_ability", "Pattern"}
 
 
 @pytest.mark.skipif(not COMPILED, reason="the compiled run of the suite compares the two builds")

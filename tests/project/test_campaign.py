@@ -11,11 +11,13 @@ from engine.play.campaign import levels_of
 from engine.project.config import find_project
 from engine.project.lint import lint
 from engine.project.places import LEVELS, SPRITES
+from engine.project.starter import TEMPLATE
 from engine.tiled.load import source_of
 from tests.conftest import needs_speed
 
 MAPS = sorted(LEVELS.glob("*.tmx"))
-each_map = pytest.mark.parametrize("path", MAPS, ids=lambda path: path.stem)
+LAGOON = LEVELS / "lagoon" / "lagoon.tmx"
+each_map = pytest.mark.parametrize("path", [*MAPS, LAGOON], ids=lambda path: path.stem)
 
 
 def test_the_exits_lead_through_every_level():
@@ -23,7 +25,7 @@ def test_the_exits_lead_through_every_level():
 
 
 def test_the_levels_use_the_whole_vocabulary():
-    used = {item.role for path in MAPS for item in source_of(load_level(path)).items}
+    used = {item.role for path in (*MAPS, LAGOON) for item in source_of(load_level(path)).items}
     assert used - {""} == {plain_name(name) for name in CLASSES}
 
 
@@ -31,9 +33,15 @@ def test_the_levels_use_the_whole_vocabulary():
 def test_each_level_is_clean_and_has_a_replay_that_completes_it(path):
     run = Run(load_level(path))
     assert lint(run.world.level, platformer_rules()) == []
-    for buttons in load_replay(LEVELS / "replays" / f"{path.stem}.replay").inputs:
+    for buttons in load_replay(next(LEVELS.rglob(f"{path.stem}.replay"))).inputs:
         run.hold(buttons)
     assert run.events[-1] == "level_complete"
+
+
+@pytest.mark.parametrize("path", [*MAPS, TEMPLATE / "levels/first.tmx"], ids=lambda path: path.stem)
+def test_a_death_resets_the_level_and_shields_the_player(path):
+    tuning = Run(load_level(path)).player.tuning
+    assert (tuning["reset_on_death"], tuning["respawn_shield"]) == (True, 1)
 
 
 @needs_speed

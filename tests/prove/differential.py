@@ -13,6 +13,8 @@ from engine.prove.prover import prove
 GROUND = "####ib-="
 THINGS = "^^SBWFTCHMK!o"
 AIR = "zzH-#^"
+NEWER = 10_000
+"""From this seed on, levels also have water, ledge grab, abilities and breakable tiles."""
 
 
 def random_level(seed):
@@ -83,6 +85,15 @@ def random_level(seed):
     odds = {"dash": 0.15, "wall_jump": 0.15, "air_jumps": 0.15}
     properties = {name: 1 for name, share in odds.items() if chance.random() < share}
     properties |= {"jump_height": pick([1.5, 2.5, 3.25, 3.25]), "run_speed": pick([5, 8, 8])}
+    if seed >= NEWER:
+        for letter in chance.sample("~~**AA", between(1, 3)):
+            x, y = between(1, far), between(2, floor)
+            block = range(y - between(0, 3) * (letter != "A"), y + 1)
+            fill(range(x, min(x + between(1, 3) * (letter == "~"), far) + 1), block, letter)
+        rows[floor][0], rows[goal][-1] = "P", "E"
+        gifts = {"air_jumps": 1, "dash": True, "shoot": True, "ledge_grab": True, "jump_height": 1}
+        legend["A"] = dict(chance.sample(sorted(gifts.items()), 2))
+        properties |= {"ledge_grab": chance.random() < 0.5, "shoot": chance.random() < 0.5}
     return " ".join(map("".join, rows)), legend, properties
 
 
@@ -135,7 +146,7 @@ def play(level, rules, seed, ticks):
             ticks -= length
             player = world.player
             spot = (player.x // 8, player.y // 8, player.height, player.state["health"])
-            place = (spot, len(world.entities("door")))
+            place = (spot, len(world.entities("door")), len(world.entities("ability")))
             if player.alive and (place not in tries or chance.random() < 0.3):
                 tries[place] = (world.snapshot(), inputs)
     return None

@@ -157,7 +157,7 @@ def test_a_key_in_a_pit_that_is_left_only_by_dying_takes_a_death(bottom):
     proof = search(pit(bottom))
     assert (proof.verdict, proof.inputs, "it takes a death" in proof.reason) == (
         "unknown",
-        b"",
+        [],
         True,
     )
     with pytest.raises(AssertionError, match="takes a death"):

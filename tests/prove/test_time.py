@@ -68,8 +68,8 @@ def test_the_flood_of_a_large_map_can_be_stopped_and_takes_turns():
     rows = ["".join(chance.choices(".#", (3, 1), k=400)) for _ in range(400)]
     world = World(level_from_text(" ".join(["." * 400, "P" + "." * 399, *rows])))
     with pytest.raises(OutOfBudgetError):
-        Flood(world, world.player).take_turn(Clock(0))
-    flood, ended = Flood(world, world.player), []
+        Flood(world).take_turn(Clock(0))
+    flood, ended = Flood(world), []
     for _ in range(3):
         flood.take_turn(Clock(600))
         ended.append(flood.cuts_off_exits)

@@ -20,7 +20,7 @@ NOT_SAVED = {
         FIXED: "order spawn_width group hits gravity blocked weighted avoids_ledges fragile "
         "structural pushable ticking steered owner",
         DERIVED: "crouch_height active plain from_x from_y reports unfallen busy passing listed "
-        "shelf_slot asleep clear_left clear_top clear_right clear_bottom floored",
+        "shelf_slot asleep kept clear_left clear_top clear_right clear_bottom floored",
     },
     "physics/pantry.py:Pantry": {
         FIXED: "space",
@@ -42,9 +42,13 @@ NOT_SAVED = {
         DERIVED: "_epoch",
     },
     "sim/population.py:Population": {
-        FIXED: "space pad initial initial_saved",
+        FIXED: "space pads idle_pad initial initial_saved",
         PART: "pantry removals touched controllers lineage",
-        DERIVED: "_has_forked",
+        DERIVED: "player _has_forked",
+    },
+    "sim/terrain.py:Terrain": {
+        FIXED: "layout layers pantry grid spawning",
+        PART: "latest changed",
     },
     "sim/solver.py:Solver": {
         FIXED: "population pantry space clock each_tick",
@@ -52,7 +56,7 @@ NOT_SAVED = {
     },
     "sim/world.py:World": {
         FIXED: "_level _layout _book _kinds _placed _spawned_from",
-        PART: "_state _clock _pad _population _solver",
+        PART: "_state _clock _pad _second_pad _population _solver _terrain",
         DERIVED: "_finder _stepping",
     },
 }
@@ -68,10 +72,10 @@ OTHER_VALUES = {
     "facing": lambda world: -world.player.facing,
     "support": lambda world: world.entities("crate")[0]._body,
     "surface": lambda world: Surface(1, 2, 3),
-    "zone": lambda world: Zone(1, 2, 3, 4, 5, 6),
+    "zone": lambda world: Zone(1, 2, 3, 4, 5, 6, 1),
     "events": lambda world: [Event("boom", {})],
     "feel": lambda world: layout_of(level_from_text("P", dash=True)).feel,
-    "player": lambda world: world.entities("crate")[0],
+    "players": lambda world: world.entities("crate"),
 }
 
 

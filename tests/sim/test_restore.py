@@ -36,7 +36,7 @@ def read(entity):
 
 def meddling_rules(seed):
     """The built-in rules, with others that change, remove, spawn, remember and read at random."""
-    chance, rules = random.Random(seed), platformer_rules()
+    chance, rules = random.Random(seed), chaos.with_own_rules(platformer_rules())
     rules.state["notes"] = ()
     rules.kind("mote", (4, 4), gravity=0, blocked=False, state={"health": 3, "friend": None})
 
@@ -49,7 +49,7 @@ def meddling_rules(seed):
         world.state["notes"] = (entity, *world.state["notes"])[: world.random(4)]
 
     def spare_player(deed):
-        return lambda world, entity: entity is world.player or deed(world, entity)
+        return lambda world, entity: entity in world.players or deed(world, entity)
 
     deeds = [
         remember,
@@ -64,10 +64,13 @@ def meddling_rules(seed):
         lambda world, entity: world.resize(entity, 4 + world.random(20), 4 + world.random(20)),
         lambda world, entity: world.launch(entity, 200),
         lambda world, entity: setattr(entity, "facing", 1 - 2 * world.random(2)),
+        lambda world, entity: entity.move and world.tune(entity, air_jumps=world.random(3)),
+        lambda world, entity: entity.move and world.steer(entity, world.random(40) or None),
+        lambda world, entity: world.set_tile(entity.x, entity.y + entity.height, None),
         spare_player(World.remove),
         spare_player(lambda world, e: (world.remove(e), world.emit("read", what=read(e)))),
     ]
-    chosen = [(chance.randint(2, 25), deed) for deed in chance.sample(deeds, chance.randint(5, 14))]
+    chosen = [(chance.randint(2, 25), deed) for deed in chance.sample(deeds, chance.randint(5, 17))]
 
     @rules.each_tick()
     def meddle(world):
@@ -85,7 +88,7 @@ def play(world, inputs, known):
     """Step, and return the events. `known` gains every entity that is seen alive."""
     events = []
     for buttons in inputs:
-        events.append(world.step(buttons))
+        events.append(world.step(*[buttons, buttons ^ 3][: len(world.players)]))
         known.update({hash(entity): entity for entity in world.entities()})
     return events
 
@@ -94,7 +97,8 @@ def play(world, inputs, known):
 @given(st.integers(0, 2**32))
 def test_any_tree_of_snapshots_and_restores_equals_a_fresh_world_given_the_same_inputs(seed):
     chance, level = random.Random(seed), chaos.random_level(seed)
-    world = World(level, meddling_rules(seed), seed)
+    players = chaos.players_for(seed)
+    world = World(level, meddling_rules(seed), seed, players=players)
     branches = [(world.snapshot(), [], [], {})]
     for turn in range(14):
         saved, inputs, events, known = chance.choice([branches[-1], chance.choice(branches)])
@@ -104,7 +108,7 @@ def test_any_tree_of_snapshots_and_restores_equals_a_fresh_world_given_the_same_
         branches.append((world.snapshot(), inputs, events, known))
         play(world, chaos.random_inputs(turn, chance.choice([0, 0, 10])), {})
     for saved, inputs, events, known in chance.sample(branches, 4):
-        fresh, fresh_known = World(level, meddling_rules(seed), seed), {}
+        fresh, fresh_known = World(level, meddling_rules(seed), seed, players=players), {}
         assert play(fresh, inputs, fresh_known) == events
         world.restore(saved)
         assert world.digest() == fresh.digest()

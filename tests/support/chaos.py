@@ -9,15 +9,17 @@ import random
 import time
 from dataclasses import replace
 
-from engine import COMPILED, Button, Level, World, level_from_text
+from engine import COMPILED, Button, Level, World, hurt, level_from_text, platformer_rules
 from engine.level.level import layout_of
 from engine.physics.body import SOLID_BOX
+from engine.sim.inside import Inside
 
 GROUND = "##########____////\\\\\\\\----HHH^i><b~uhqpzsRL"
 THINGS = "BBBBWWWFTMMMVVUUXY==SoKDC"
 MIRRORED = str.maketrans("/\\><qpzsRL", "\\/<>pqszLR")
 LONGEST_DEATH = 271
-BUTTONS = [Button(bits) for bits in range(128)]
+BUTTONS = [Button(bits) for bits in range(512)]
+POUND_SPEED = 600
 
 
 def legend(flip, speed):
@@ -41,6 +43,11 @@ def legend(flip, speed):
         "s": shape("one_way", [(0, 0), (1, 1), (0, 1)]),
         "R": shape("solid", [(0, 1), (1, 0.5), (1, 1)]),
         "L": shape("solid", [(0, 0.5), (1, 1), (0, 1)]),
+        "w": {"class": "zone", "swim": True},
+        "c": {"class": "zone", "swim": True, "wind_x": 2 * flip, "wind_y": 3},
+        "A": {"air_jumps": 1, "ledge_grab": True, "shoot": True, "health": 5},
+        "a": {"class": "ability", "run_speed": 13, "jump_time": 0.2, "dash": False},
+        "r": "rival",
         "M": platform(4, 0),
         "V": platform(0, -4),
         "U": platform(0, 4, one_way=True),
@@ -75,6 +82,8 @@ def random_level(seed, mirrored=False):
     speed = chance.choice([1, 2, 3.7, 9, 40])
     properties["reset_on_death"] = chance.random() < 0.3
     properties["respawn_shield"] = chance.choice([0, 0, 1])
+    if seed % 4 != 2:
+        _add_water_and_more(random.Random(-seed - 1), cells, properties)
     art = " ".join("".join(line) for line in cells)
     level = level_from_text(art, legend(1, speed), tile=tile, **properties)
     if not mirrored:
@@ -82,6 +91,76 @@ def random_level(seed, mirrored=False):
     art = " ".join(line[::-1] for line in art.translate(MIRRORED).split())
     mirror = level_from_text(art, legend(-1, speed), tile=tile, **properties)
     return _in_the_order_of(level, mirror)
+
+
+def _add_water_and_more(chance, cells, properties):
+    rows, columns = len(cells), len(cells[0])
+    properties |= {"ledge_grab": chance.random() < 0.6, "shoot": chance.random() < 0.8}
+    for _ in range(chance.randint(0, 2)):
+        left, top, water = chance.randrange(columns), chance.randrange(rows), chance.choice("wwc")
+        for line in cells[top : top + chance.randint(1, 6)]:
+            for x in range(left, min(left + 6, columns)):
+                line[x] = water if line[x] == "." else line[x]
+    for letter in chance.choice(["", "*" * 6, "*" * 25]) + chance.choice(["", "Aar", "rrr"]):
+        line, x = chance.choice(cells[:-1]), chance.randrange(columns)
+        line[x] = letter if line[x] in ".#wc" else line[x]
+
+
+def with_own_rules(rules):
+    """Add moves, rivals, digging and building, all of which mirror."""
+    rules.kind("rival", tiles=(0.75, 1.875), controller=True, fragile=True, group="enemy")
+    rules.state["held_tile"] = None
+
+    def ahead(player, gap):
+        x = player.x + player.width + gap if player.facing > 0 else player.x - 1 - gap
+        return x, player.y + player.height - 1
+
+    @rules.each_tick("rival")
+    def chase(world, rival):
+        offset = 2 * (world.player.x - rival.x) + world.player.width - rival.width
+        way = Button.RIGHT * (offset > 0) | Button.LEFT * (offset < 0)
+        world.steer(rival, way | world.player.buttons & ~3)
+
+    @rules.move("player", "pound", when=lambda w, p: not p.on_ground and p.pressed & Button.ATTACK)
+    def pound(world, player, ticks):
+        player.vx, player.vy = 0, POUND_SPEED * (ticks > 3)
+        if player.on_ground:
+            for x, y, _ in world.tiles_in(player.x, player.y + player.height, player.width, 1):
+                world.set_tile(x, y, None)
+        return not player.on_ground and ticks < 30
+
+    @rules.on_press("player", Button.SPECIAL)
+    def dig_or_build(world, player):
+        place = ahead(player, world.level.tile_width // 2)
+        if tile := world.tile_at(*place):
+            world.state["held_tile"] = tile
+            world.set_tile(*place, None)
+        elif world.state["held_tile"]:
+            world.set_tile(*place, world.state["held_tile"])
+        else:
+            world.tune(player, wall_jump=not player.tuning["wall_jump"], max_fall_speed=9)
+
+    @rules.on_hit("player", "checkpoint")
+    def cut_scene(world, hit):
+        world.steer(hit.source, Button.JUMP if world.tick % 40 < 20 else None)
+        hurt(world, hit.source, world.tick % 97 == 0)
+
+    return rules
+
+
+def players_for(seed):
+    return 2 if seed % 3 == 1 else 1
+
+
+def random_world(seed, mirrored=False, rules=None):
+    """Two in three have rules of their own, and one in three has two players."""
+    rules = rules or (with_own_rules(platformer_rules()) if seed // 3 % 3 else None)
+    return World(random_level(seed, mirrored), rules, seed, players=players_for(seed))
+
+
+def random_ticks(seed, ticks, players):
+    """Return the arguments of each step."""
+    return list(zip(*(random_inputs(seed + 7 * n, ticks) for n in range(players)), strict=True))
 
 
 def _in_the_order_of(level, mirror):
@@ -102,12 +181,13 @@ def _in_the_order_of(level, mirror):
 
 
 def random_inputs(seed, ticks):
-    chance = random.Random(seed)
+    chance, extra = random.Random(seed), random.Random(-seed - 1)
     inputs = []
     while len(inputs) < ticks:
         bits = chance.choice([0, 1, 1, 2, 2, 2, 3])
         for button, often in ((4, 0.2), (8, 0.15), (16, 0.45), (32, 0.1), (64, 0.1)):
             bits |= button * (chance.random() < often)
+        bits |= extra.choice([0, 0, 0, 0, 128, 256])
         inputs += [BUTTONS[bits]] * chance.choice([1, 2, 5, 12, 30])
     return inputs[:ticks]
 
@@ -121,7 +201,7 @@ def boxes(world):
 
 
 def assert_none_embedded(world, now):
-    grid = layout_of(world.level).grid
+    grid = Inside(world).grid
     solids = [(each, box) for each, box in now.items() if each._body.solidity == SOLID_BOX]
     for entity, (x, y, width, height) in now.items():
         if not entity._body.blocked or entity._body.stuck:
@@ -148,25 +228,28 @@ def assert_no_leaps(world, before, now, speeds):
 
 
 def run_lawfully(seed, ticks):
-    world = World(random_level(seed))
-    now, ended, ticks_dead = boxes(world), False, 0
-    for buttons in random_inputs(seed, ticks):
+    world = random_world(seed)
+    now, ended, ticks_dead = boxes(world), False, dict.fromkeys(world.players, 0)
+    for buttons in random_ticks(seed, ticks, players_for(seed)):
         before = now
         speeds = {each: max(abs(each.vx), abs(each.vy)) / 60 for each in before}
-        was_dead = not world.player.alive
-        events = world.step(buttons)
+        for each in before:
+            # A jump or a dash that is blocked at once leaves no trace in the speeds.
+            if each.move is not None:
+                speeds[each] += (3 * each.run_speed + each.jump_speed) / 60
+            if each.move == "pound":
+                speeds[each] += POUND_SPEED / 60
+        was_dead = not any(each.alive for each in world.players)
+        events = world.step(*buttons)
         now = boxes(world)
         if was_dead and world.level.properties["reset_on_death"]:
             before = {}  # Everything may have been put back.
         ended = ended or any(event.name == "game_over" for event in events)
-        ticks_dead = 0 if world.player.alive else ticks_dead + 1
+        ticks_dead = {each: 0 if each.alive else dead + 1 for each, dead in ticks_dead.items()}
         for each in speeds:
             speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
-        if world.player in speeds:
-            # A jump or a dash that is blocked at once leaves no trace in the speeds.
-            speeds[world.player] += (3 * world.player.run_speed + world.player.jump_speed) / 60
         try:
-            assert ended or ticks_dead <= LONGEST_DEATH, "the player has not come back"
+            assert ended or max(ticks_dead.values()) <= LONGEST_DEATH, "a player has not come back"
             assert_none_embedded(world, now)
             assert_no_leaps(world, before, now, speeds)
         except AssertionError as error:
@@ -175,10 +258,11 @@ def run_lawfully(seed, ticks):
 
 def digest_of(seeds, ticks, rules=None):
     total = hashlib.sha256()
+    rules = with_own_rules(rules or platformer_rules())
     for seed in seeds:
-        world = World(random_level(seed), rules, seed)
-        for buttons in random_inputs(seed, ticks):
-            total.update(repr([event.name for event in world.step(buttons)]).encode())
+        world = random_world(seed, rules=rules)
+        for buttons in random_ticks(seed, ticks, players_for(seed)):
+            total.update(repr([event.name for event in world.step(*buttons)]).encode())
             if world.tick % 20 == 0:
                 total.update(f"{world.digest()} {world.random(1000)}".encode())
     return total.hexdigest()
@@ -187,13 +271,14 @@ def digest_of(seeds, ticks, rules=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ticks", type=int)
+    parser.add_argument("--first", type=int, default=0, help="the first level's seed")
     parser.add_argument("--digest", action="store_true")
     arguments = parser.parse_args()
     if arguments.digest:
         print(COMPILED, digest_of(range(arguments.ticks // 200), 200))
         return
     start = time.process_time()
-    for seed in range(arguments.ticks // 1000):
+    for seed in range(arguments.first, arguments.first + arguments.ticks // 1000):
         run_lawfully(seed, 1000)
     seconds = time.process_time() - start
     print(f"{arguments.ticks:,} lawful ticks in {seconds:.0f} s; compiled: {COMPILED}")

@@ -56,9 +56,19 @@ def calls(world):
     player, box = world.player, {"x": 0, "y": 20, "width": 90, "height": 4}
     options = {"size": (1, 1), "groups": "enemy", "solids": 1, "one_ways": 0, "ignore": None}
     traits = {"size": None, "tiles": (1, 1), "gravity": 1, "blocked": 1, "solid": False}
+    tuning = {"run_speed": 4, "air_jumps": 1, "dash": True}
     return [
-        (lambda **given: World(**given).random(9), {"level": LEVEL, "rules": None, "seed": 0}),
-        (world.step, {"buttons": 0}),
+        (
+            lambda **given: World(**given).random(9),
+            {"level": LEVEL, "rules": None, "seed": 0, "players": 1},
+        ),
+        (world.step, {"buttons": 0, "second": 0}),
+        (lambda **given: world.tune(**given) or player.tuning, {"entity": player, **tuning}),
+        (lambda **given: world.steer(**given) or player.buttons, {"entity": player, "buttons": 1}),
+        (world.solid_at, {"x": 0, "y": 40}),
+        (world.tile_at, {"x": 0, "y": 40, "layer": None}),
+        (world.tiles_in, {**box, "kind": None}),
+        (world.set_tile, {"x": 80, "y": 0, "tile": world.tile_at(0, 40), "layer": None}),
         (world.entities, {"kind": None}),
         (world.spawn, {"kind": "coin", "x": 0, "y": 0, "vx": 0, "vy": 0}),
         (world.remove, {"entity": player}),

@@ -68,6 +68,71 @@ def test_the_window_shows_what_render_draws_on_whole_pixels(window, name):
     assert np.abs(picture(view) - expected[:720, :1280])[:, 50:-50].max() <= 4
 
 
+def test_two_players_share_the_keyboard_and_the_split_screen_matches_the_picture(window):
+    view = game_view(LEVELS / "meadow.tmx", players=2)
+    world, start = view.world, view.world.player.x
+    press(view, "RIGHT", frames=20)
+    press(view, "SLASH")
+    press(view, "A", frames=5)
+    first, second = world.players
+    assert (first.x < start < second.x, first.on_ground, second.on_ground) == (True, True, False)
+    world.move_to(second, 900, 20)
+    press(view, "W", frames=60)
+    view.on_draw = lambda: view._draw_scene(0, hud=False)
+    view._effects.update([], 1)
+    view._effects._specks.clear()
+    renderer = view._renderer
+    assert len(renderer.scene.camera.panes(*renderer.size)) == 2
+    expected = np.asarray(renderer.scene.picture_of_panes(*renderer.size).convert("RGB"))
+    assert np.abs(picture(view) - expected.repeat(3, 0).repeat(3, 1)[:720, :1280]).max() <= 4
+
+
+def test_each_of_two_gamepads_is_one_players_and_keeps_its_place(window, tmp_path):
+    from pyglet.input import base
+
+    device = SimpleNamespace(get_controls=list, open=lambda *arguments: None)
+    pads = [base.Controller(device, {}) for _ in range(2)]
+    view = game_view(write_level(tmp_path), players=2)
+    for pad in pads:
+        view._controls.gamepads.on_connect(pad)
+    pads[0].x, pads[1].a = True, True
+    view.on_update(1 / 60)
+    assert [each.buttons for each in view.world.players] == [Button.ACTION, Button.JUMP]
+    view._controls.gamepads.on_disconnect(pads[0])
+    view.on_update(1 / 60)
+    assert [each.buttons for each in view.world.players] == [Button.NONE, Button.JUMP]
+
+
+@pytest.mark.parametrize("is_used", [False, True])
+def test_attack_has_a_key_only_in_a_game_that_uses_it(window, tmp_path, is_used):
+    rules = platformer_rules()
+    if is_used:
+        rules.on_press("player", Button.ATTACK)(lambda world, player: None)
+    view = game_view(write_level(tmp_path), rules)
+    press(view, "V", "B")
+    assert list(view._session.timeline.inputs) == [Button.ATTACK * is_used, 0]
+
+
+def test_a_key_that_the_player_chose_is_not_taken_by_a_newer_action(window):
+    from engine.window.bindings import Bindings
+    from engine.window.keyboard import Key
+
+    Saves().set_keys({"jump": ["V"]}, {})
+    assert Bindings(Saves()).action_of(Key("V", "V")) == "jump"
+
+
+def test_a_changed_tile_shows_in_the_same_frame_and_a_rewind_puts_it_back(window, tmp_path):
+    rules = platformer_rules()
+    rules.each_tick()(lambda world: world.tick == 1 and world.set_tile(100, 50, None))
+    view = game_view(write_level(tmp_path), rules)
+    whole = picture(view)
+    press(view, "UP", frames=2)
+    assert 1000 < (picture(view) != whole).any(axis=2).sum() <= 48 * 48
+    press(view, "BACKSPACE")
+    view._rewinding = False
+    assert (picture(view) == whole).all()
+
+
 def test_an_embedded_view_hands_on_its_events_rewinds_and_restarts(window, tmp_path):
     events = []
     view = game_view(write_level(tmp_path, thing(1, "coin", 60, 48)), on_event=events.append)

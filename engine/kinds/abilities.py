@@ -1,0 +1,40 @@
+"""The item that changes how its taker moves."""
+
+from typing import Final
+
+from engine import Hit, Rules, World, properties_of
+
+from .common import announce, rounded
+
+TUNING: Final = properties_of("ability")
+"""Each is None, until a map or a kind gives it a value."""
+COUNTS: Final = ("air_jumps", "health")
+
+
+def register(rules: Rules) -> None:
+    rules.kind(
+        "ability",
+        tiles=(0.875, 0.875),
+        group=("item", "ability"),
+        gravity=0,
+        blocked=False,
+        state=TUNING,
+    )
+    rules.declare("ability", role="ability")
+    rules.on_hit("player", "ability")(take_ability)
+
+
+def take_ability(world: World, hit: Hit) -> None:
+    player, ability = hit.source, hit.target
+    # A game may have abilities of its own making, in a group of the same name.
+    if player.move is None or not TUNING.keys() <= ability.initial_state.keys():
+        return
+    given = {name: ability.setting(name) for name in TUNING if ability.get(name) is not None}
+    for name in COUNTS:
+        if name in given:
+            given[name] = rounded(given[name])
+    world.remove(ability)
+    world.tune(player, **given)
+    if "health" in given and "health" in player.state:
+        player.state["health"] = max(player.state["health"], given["health"])
+    announce(world, "gained_ability", ability, gives=tuple(given))

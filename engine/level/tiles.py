@@ -1,0 +1,175 @@
+"""A level's tiles as the map placed them, layer by layer. Each world keeps its own changes."""
+
+import math
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.level.bake import Baker, Part
+from engine.level.errors import plain_name
+from engine.level.shapes import Box, Shape
+from engine.level.vocabulary import STATIC_NAMES
+from engine.physics.grid import Grid
+
+Place = tuple[int, int, int]
+"""A layer's number, and a column and a row as Tiled's status bar shows them."""
+
+
+@dataclass(eq=False)
+class Pattern:
+    """All the cells of one layer that have the same tile."""
+
+    gid: int
+    class_name: str
+    properties: Mapping[str, object]
+    parts: Sequence[Part]
+    """Its static shapes, measured from the corner of the grid's cell."""
+    home: int = 0
+    """The number of the layer that the map has it on."""
+
+    @cached_property
+    def role(self) -> str:
+        return plain_name(self.class_name)
+
+    @cached_property
+    def kind(self) -> str:
+        return STATIC_NAMES.get(self.role, self.class_name)
+
+    @cached_property
+    def checksum(self) -> int:
+        """Of what it does, and not of how it looks."""
+        shapes = [
+            (tuple(material), [(round(x * 16), round(y * 16)) for x, y in shape.points])
+            for material, shapes in self.parts
+            for shape in shapes
+        ]
+        return zlib.crc32(ascii((self.role, shapes)).encode())
+
+    @cached_property
+    def bounds(self) -> Box | None:
+        """The box of its static shapes."""
+        boxes = [_box_of(shape) for _, shapes in self.parts for shape in shapes]
+        if not boxes:
+            return None
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _box_of(shape: Shape) -> Box:
+    """`Shape.bounds` has a pixel to spare on two sides, and so does not mirror."""
+    left, top, right, bottom = (round(edge, 6) for edge in shape.extent())
+    x, y = math.floor(left), math.floor(top)
+    return shape.as_box() or (x, y, max(math.ceil(right), x + 1), max(math.ceil(bottom), y + 1))
+
+
+@dataclass(eq=False)
+class TileLayer:
+    name: str
+    cells: NDArray[np.uint32]
+    patterns: dict[int, Pattern]
+    """By the values of `cells`."""
+    first_cell: tuple[int, int] = (0, 0)
+    offset: tuple[int, int] = (0, 0)
+    has_parallax: bool = False
+
+    def pattern_at(self, column: int, row: int) -> Pattern | None:
+        column, row = column - self.first_cell[0], row - self.first_cell[1]
+        rows, columns = self.cells.shape
+        if 0 <= row < rows and 0 <= column < columns:
+            return self.patterns.get(self.cells.item(row, column))
+        return None
+
+
+@dataclass(eq=False)
+class TileMap:
+    """All that the grid is baked from."""
+
+    layers: list[TileLayer] = field(default_factory=list)
+    """Bottom first."""
+    fixed: list[Part] = field(default_factory=list)
+    """The shapes of static objects, in the map's pixels. They never change."""
+
+    def __post_init__(self) -> None:
+        for number, layer in enumerate(self.layers):
+            for pattern in layer.patterns.values():
+                pattern.home = number
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        return [each for layer in self.layers for each in layer.patterns.values()]
+
+    @cached_property
+    def roles(self) -> frozenset[str]:
+        return frozenset(each.role for each in self.patterns)
+
+    @cached_property
+    def reach(self) -> int:
+        """The most pixels that any tile's shapes reach from its cell's corner."""
+        boxes = (each.bounds or () for each in self.patterns)
+        return max((abs(edge) for box in boxes for edge in box), default=0)
+
+    def baked(self, cells: Box, size: tuple[int, int], without: str | None = None) -> Grid:
+        """Return the grid of this box of cells, `without` one class. Raises TooDetailedError."""
+        left, top, right, bottom = cells
+        baker = Baker((left * size[0], top * size[1]), size, right - left, bottom - top)
+        for material, shapes in self.fixed:
+            baker.add_shapes(material, shapes)
+        for layer in self.layers:
+            wanted = (each for each in layer.patterns.values() if each.role != without)
+            if parts := {each.gid: each.parts for each in wanted if each.parts}:
+                column = layer.first_cell[0] + layer.offset[0] // size[0] - left
+                row = layer.first_cell[1] + layer.offset[1] // size[1] - top
+                baker.add_tiles(layer.cells, column, row, parts)
+        return baker.finish()
+
+    def holds(self, pattern: Pattern) -> bool:
+        layers = self.layers[pattern.home : pattern.home + 1]
+        return any(layer.patterns.get(pattern.gid) is pattern for layer in layers)
+
+
+class Tile:
+    """A tile on a layer. It never changes, so state can hold it."""
+
+    __slots__ = ("_layer", "_number", "_pattern")
+
+    def __init__(self, pattern: Pattern, number: int, layer: str) -> None:
+        self._pattern = pattern
+        self._number = number
+        self._layer = layer
+
+    @property
+    def kind(self) -> str:
+        """Its class, or else its layer's, or else an empty string."""
+        return self._pattern.kind
+
+    @property
+    def layer(self) -> str:
+        return self._layer
+
+    @property
+    def properties(self) -> Mapping[str, object]:
+        return MappingProxyType(self._pattern.properties)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tile) and parts_of(self) == parts_of(other)
+
+    def __hash__(self) -> int:
+        return hash(identity_of(self))
+
+    def __repr__(self) -> str:
+        return f"<Tile {self.kind or 'of no class'} on {self.layer!r}>"
+
+
+def parts_of(tile: Tile) -> tuple[Pattern, int]:
+    """Return a tile's pattern, and its layer's number."""
+    return tile._pattern, tile._number
+
+
+def identity_of(tile: Tile) -> tuple[int, int, int]:
+    """Return numbers that tell a level's tiles apart, in any process."""
+    return tile._pattern.home, tile._pattern.gid, tile._number
