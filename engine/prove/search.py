@@ -189,9 +189,10 @@ class Search:
         if restless and (grounded or (climbing and self.resolution.thorough)):
             self._rewind(node)
             self._wait()
-        if grounded:
+        if grounded and (mode != SWIMMING or self.resolution.thorough):
             self._leaps(node, KEY_RIGHT)
             self._leaps(node, KEY_LEFT)
+        if grounded:
             self._die_at_will(node)
 
     def _move(self, buttons: i64, anew: i64) -> None:
@@ -359,15 +360,20 @@ class Search:
         return self._tick(buttons)
 
     def _hold(self, buttons: i64, ticks: i64) -> bool:
-        """Keep holding, but stop on landing. Say whether the run can go on."""
+        """Keep holding, but stop when a flight ends. Say whether the run can go on."""
         body = self.body
         for _ in range(ticks):
             airborne = not body.on_ground
+            borne = self._is_borne()
             if not self._tick(buttons):
                 return False
-            if airborne and body.on_ground:
+            if (airborne and body.on_ground) or (not borne and self._is_borne()):
                 break
         return True
+
+    def _is_borne(self) -> bool:
+        controller = self.hasher.controller
+        return controller is not None and controller.mode in (SWIMMING, HANGING)
 
     def _tick(self, buttons: i64) -> bool:
         """Run a tick, and say whether the move can go on."""
