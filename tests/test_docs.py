@@ -82,6 +82,10 @@ def test_the_reference_gives_every_functions_own_signature():
     assert wrong == {}
 
 
+def slug(heading):
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(
@@ -91,7 +95,7 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [each.lower().replace(" ", "-") for each in headings]
+            assert anchor in [slug(each) for each in headings]
 
 
 @pytest.mark.parametrize("page", ["api.md", "kinds.md", "replays.md", "../README.md"])

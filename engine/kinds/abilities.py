@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from engine import Hit, Rules, World, properties_of
+from engine import Entity, Hit, Rules, World, properties_of
 
 from .common import announce, rounded
 
@@ -22,12 +22,22 @@ def register(rules: Rules) -> None:
     )
     rules.declare("ability", role="ability")
     rules.on_hit("player", "ability")(take_ability)
+    rules.on_hurt("ability")(spare_ability)
+
+
+def is_tuning(ability: Entity) -> bool:
+    """A game may have abilities of its own making, in a group of the same name."""
+    return TUNING.keys() <= ability.initial_state.keys()
+
+
+def spare_ability(world: World, ability: Entity, amount: object) -> bool:
+    """Refuse all harm: its `health` is what it gives, and not its own."""
+    return not is_tuning(ability)
 
 
 def take_ability(world: World, hit: Hit) -> None:
     player, ability = hit.source, hit.target
-    # A game may have abilities of its own making, in a group of the same name.
-    if player.move is None or not TUNING.keys() <= ability.initial_state.keys():
+    if player.move is None or not is_tuning(ability):
         return
     given = {name: ability.setting(name) for name in TUNING if ability.get(name) is not None}
     for name in COUNTS:

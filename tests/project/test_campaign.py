@@ -11,7 +11,7 @@ from engine.play.campaign import levels_of
 from engine.project.config import find_project
 from engine.project.lint import lint
 from engine.project.places import LEVELS, SPRITES
-from engine.project.starter import TEMPLATE
+from engine.project.starter import create_project
 from engine.tiled.load import source_of
 from tests.conftest import needs_speed
 
@@ -38,10 +38,11 @@ def test_each_level_is_clean_and_has_a_replay_that_completes_it(path):
     assert run.events[-1] == "level_complete"
 
 
-@pytest.mark.parametrize("path", [*MAPS, TEMPLATE / "levels/first.tmx"], ids=lambda path: path.stem)
-def test_a_death_resets_the_level_and_shields_the_player(path):
-    tuning = Run(load_level(path)).player.tuning
-    assert (tuning["reset_on_death"], tuning["respawn_shield"]) == (True, 1)
+def test_a_death_resets_the_level_and_shields_the_player(tmp_path):
+    create_project(tmp_path)
+    for path in (*MAPS, LAGOON, tmp_path / "levels/first.tmx"):
+        tuning = Run(load_level(path)).player.tuning
+        assert (tuning["reset_on_death"], tuning["respawn_shield"]) == (True, 1), path
 
 
 @needs_speed

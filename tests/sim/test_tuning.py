@@ -96,6 +96,14 @@ def test_an_ability_gives_what_is_set_on_it_and_nothing_else():
     assert (run.player.state["health"], run.world.entities("ability")) == (5, [])
 
 
+@pytest.mark.parametrize(("gift", "health"), [({"dash": True}, 3), ({"health": 5}, 5)])
+def test_a_blow_leaves_an_ability_as_it_was(gift, health):
+    run = scene("P.A ###", {"A": gift})
+    hurt(run.world, run.world.entities("ability")[0])
+    run.until("gained_ability", "right")
+    assert run.player.state["health"] == health
+
+
 def test_a_kind_in_the_group_ability_is_one():
     rules = platformer_rules()
     state = {**properties_of("ability"), "dash": True}
