@@ -17,6 +17,7 @@ PATIENCE: Final = 120
 """Ticks to wait for room at a checkpoint before trying the start, and again before giving up."""
 RESPAWN_TICK: Final = ("_respawn_tick", "_second_respawn_tick")
 """The state that says when each player is due back. It is 0 or absent while they are not."""
+OVER: Final = "_game_over"
 RESET_GROUPS: Final = ("enemy", "crate", "moving_platform", "crumbling_platform")
 
 
@@ -76,13 +77,13 @@ def flinch(world: World, player: Entity, amount: object) -> bool:
 
 def die(world: World, player: Entity, cause: str) -> None:
     announce(world, "died", player, cause=cause)
-    if player not in world.players:
-        return
     state = world.state
+    if player not in world.players or state.get(OVER):
+        return
     if state["lives"] > 0:
         state["lives"] = max(state["lives"] - 1, 0)
         if state["lives"] == 0:
-            world.emit("game_over")
+            end_game(world)
             return
     state[RESPAWN_TICK[world.players.index(player)]] = world.tick + RESPAWN_TICKS
 
@@ -110,7 +111,13 @@ def respawn(world: World, player: Entity, due: str) -> None:
         announce(world, "respawned", player)
     elif late >= 2 * PATIENCE:
         world.state[due] = 0
-        world.emit("game_over")
+        end_game(world)
+
+
+def end_game(world: World) -> None:
+    if len(world.players) > 1:  # The other does not come back either, now or later.
+        world.state.update({OVER: True, **dict.fromkeys(RESPAWN_TICK, 0)})
+    world.emit("game_over")
 
 
 def is_coming_back(world: World) -> bool:

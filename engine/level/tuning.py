@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any
+from typing import Any, NoReturn
 
 from engine.level.errors import did_you_mean, plain_name
 from engine.level.materials import speed_of
@@ -18,6 +18,16 @@ EXTRA_SPEED_PERCENT = 3
 _SCALED = ("run_speed", "jump_height", "max_fall_speed")
 _CLIMB_SHARE = 0.6
 _DEFAULTS = numbers(MAP, {})
+
+
+class _Settings(dict[str, Any]):
+    def __missing__(self, name: object) -> NoReturn:
+        raise KeyError(_no_such(str(name)))
+
+
+def _no_such(name: str) -> str:
+    hint = did_you_mean(name, TUNING) or f"; there are {', '.join(TUNING)}"
+    return f"there is no tuning property {name!r}{hint}"
 
 
 def ticks_in(seconds: float) -> int:
@@ -55,8 +65,7 @@ def checked(changes: Mapping[str, Any]) -> dict[str, Any]:
         if name == "lives":
             raise ValueError("lives is not tuning, as players share it; set world.state['lives']")
         if name not in TUNING:
-            hint = did_you_mean(name, TUNING) or f"; there are {', '.join(TUNING)}"
-            raise ValueError(f"there is no tuning property {name!r}{hint}")
+            raise ValueError(_no_such(name))
     return {name: _checked(TUNING[name], value) for name, value in changes.items()}
 
 
@@ -97,7 +106,7 @@ def _feel(tile: tuple[int, int], extra_pixels: int, *settings: float) -> Feel:
     speed = 2 * rise * n * (n + 1) / ((n * n + 1) * ticks)
     percent = 100 + EXTRA_SPEED_PERCENT * bool(extra_pixels)
     return Feel(
-        settings=MappingProxyType(values),
+        settings=MappingProxyType(_Settings(values)),
         tile=tile,
         extra_pixels=extra_pixels,
         run=min(speed_of(values["run_speed"], width) * percent // 100, MAX_SPEED),

@@ -86,6 +86,11 @@ class Rules:
             raise ValueError(f"kind {name!r}: tiles must be two lengths above 0")
         if controller and not (blocked and gravity > 0 and not solid):
             raise ValueError(f"kind {name!r}: the controller needs gravity, blocked and not solid")
+        if controller and gravity != 1:
+            raise ValueError(
+                f"kind {name!r}: the controller's gravity follows from its jump, "
+                "so give jump_height or jump_time to world.tune"
+            )
         values = dict(state or {})
         inherited, known = _names(from_map), MAP.defaults()
         for each in inherited:

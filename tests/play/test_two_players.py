@@ -59,6 +59,16 @@ def test_each_dies_and_comes_back_alone(seat):
         assert (other.x, walker.x < 110, run.world.state["lives"]) == (place, True, 2)
 
 
+@pytest.mark.parametrize(("lives", "pause"), [(1, 0), (1, 50), (2, 0), (2, 10)])
+def test_nobody_comes_back_once_the_game_is_over(lives, pause):
+    run = pair("P.P ###", lives=lives)
+    for player in run.players:
+        hurt(run.world, player, 9)
+        run.wait(pause)
+    run.wait(100)
+    assert (run.events.count("game_over"), "respawned" in run.events) == (1, False)
+
+
 def test_the_level_is_reset_when_both_are_down():
     run = pair("P.......W #########", reset_on_death=True)
     for player in run.players:

@@ -76,6 +76,18 @@ def test_bad_tuning_is_refused_whole(changes, error, message):
     assert run.player.tuning["wall_jump"] is False
 
 
+def test_a_misspelt_reading_suggests_the_nearest():
+    tuning = scene("P. ##").player.tuning
+    with pytest.raises(KeyError, match="'air_jump'; did you mean 'air_jumps'"):
+        tuning["air_jump"]
+    assert (tuning.get("air_jump"), "air_jump" in tuning) == (None, False)
+
+
+def test_a_controller_refuses_a_gravity_that_it_would_ignore():
+    with pytest.raises(ValueError, match=r"jump_time to world\.tune"):
+        platformer_rules().extend("player", gravity=0.2)
+
+
 def test_only_a_controller_can_be_tuned():
     world = scene("PW ##").world
     with pytest.raises(ValueError, match="tune needs the controller"):

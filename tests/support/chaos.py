@@ -244,12 +244,14 @@ def run_lawfully(seed, ticks):
         now = boxes(world)
         if was_dead and world.level.properties["reset_on_death"]:
             before = {}  # Everything may have been put back.
+        is_back_too_late = ended and any(event.name == "respawned" for event in events)
         ended = ended or any(event.name == "game_over" for event in events)
         ticks_dead = {each: 0 if each.alive else dead + 1 for each, dead in ticks_dead.items()}
         for each in speeds:
             speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
         try:
             assert ended or max(ticks_dead.values()) <= LONGEST_DEATH, "a player has not come back"
+            assert not is_back_too_late, "a player came back after the game ended"
             assert_none_embedded(world, now)
             assert_no_leaps(world, before, now, speeds)
         except AssertionError as error:
