@@ -101,6 +101,9 @@ class Search:
         self._clock = clock
         self._steps: i64 = 0
         self._step: Step | None = None
+        self._buttons: i64 = 0
+        self._held: i64 = 0
+        """The ticks since `_step` in which `_buttons` were held. Most never need a Step."""
         self._seat: i64 = 0
         self._death: tuple[int, int] | None = None
         self._outlives_death = False
@@ -295,6 +298,7 @@ class Search:
         self._mind_the_clock()
         self.world.restore(node.snapshot)
         self._step = node.step
+        self._held = 0
         self._death = node.death
 
     def _mind_the_clock(self) -> None:
@@ -417,13 +421,22 @@ class Search:
         if self.world.player is not self.hasher.player or is_coming_back(self.world):
             self.has_gaps = True
 
+    def _last_step(self) -> Step | None:
+        if self._held:
+            step = self._step
+            if step is not None and step.buttons == self._buttons:
+                self._step = Step(step.before, self._buttons, step.ticks + self._held)
+            else:
+                self._step = Step(step, self._buttons, self._held)
+            self._held = 0
+        return self._step
+
     def _step_world(self, buttons: i64) -> bool:
         self._mind_the_clock()
-        step = self._step
-        if step is not None and step.buttons == buttons:
-            self._step = Step(step.before, buttons, step.ticks + 1)
-        else:
-            self._step = Step(step, buttons, 1)
+        if buttons != self._buttons:
+            self._last_step()
+            self._buttons = buttons
+        self._held += 1
         self.ticks += 1
         events = step_with(self.world, buttons)
         self._note_tile()
@@ -453,7 +466,7 @@ class Search:
                 return False
             complete = complete or name == "level_complete"
         if complete and self.finish is None:
-            self.finish = self._step
+            self.finish = self._last_step()
             self.finish_death = self._death
         return not complete
 
@@ -489,7 +502,7 @@ class Search:
             return
         self.seen[hasher.state] = reserve
         snapshot = self.world.snapshot()
-        self.frontier.push(queue, Node(snapshot, self._step, self._death, self._seat))
+        self.frontier.push(queue, Node(snapshot, self._last_step(), self._death, self._seat))
         if self.body.on_ground:
             self.can_escape = self.can_escape or place in self.escapable
             if self.footholds is not None and place not in self.footholds:
