@@ -48,6 +48,9 @@ def extensions() -> list[Extension]:
         if sys.platform != "win32":
             # Lets the compiler inline small functions, which it must not do if they are exported.
             module.extra_compile_args.append("-fvisibility=hidden")
+        if sys.platform == "linux":
+            # Its error paths make even a small function of mypyc's look too large to inline.
+            module.extra_compile_args += ["-finline-limit=200", "-fno-plt"]
     return modules
 
 
