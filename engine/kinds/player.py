@@ -35,7 +35,7 @@ def register(rules: Rules) -> None:
     rules.on_blocked("player")(land_or_bump)
     rules.on_hurt("player")(flinch)
     rules.on_death("player")(die)
-    rules.each_tick()(come_back)
+    rules.while_dead()(come_back)
 
 
 def talk_or_shoot(world: World, player: Entity) -> None:
@@ -88,14 +88,10 @@ def die(world: World, player: Entity, cause: str) -> None:
     state[RESPAWN_TICK[world.players.index(player)]] = world.tick + RESPAWN_TICKS
 
 
-def come_back(world: World) -> None:
-    if is_coming_back(world):
-        for player, due in zip(world.players, RESPAWN_TICK, strict=False):
-            if not player.alive and player.move is not None and world.state.get(due):
-                respawn(world, player, due)
-
-
-def respawn(world: World, player: Entity, due: str) -> None:
+def come_back(world: World, player: Entity) -> None:
+    due = RESPAWN_TICK[world.players.index(player)]
+    if player.move is None or not world.state.get(due):
+        return
     late = world.tick - int(world.state[due])
     if late < 0:
         return
@@ -121,8 +117,7 @@ def end_game(world: World) -> None:
 
 
 def is_coming_back(world: World) -> bool:
-    state = world.state
-    return bool(state.get(RESPAWN_TICK[0])) or bool(state.get(RESPAWN_TICK[1]))
+    return any(world.state.get(due) for due in RESPAWN_TICK)
 
 
 def reset_level(world: World) -> None:

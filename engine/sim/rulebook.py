@@ -79,6 +79,7 @@ class Rulebook:
         self.tile_classes = frozenset(map(plain_name, self.kinds)) - always_static
         """A tile of one of these classes is an entity."""
         self.each_tick: list[Callable[..., object]] = []
+        self.while_dead: list[Callable[..., object]] = []
         self.sounds = dict(rules._specs.sounds)
         self.state = self._state(rules.state, layout.properties, None, {})
         for opener in self.kinds.values():
@@ -187,7 +188,7 @@ class Rulebook:
     def _attach_hooks(self, specs: Specs) -> None:
         for hook in specs.hooks:
             if hook.name is None:
-                self.each_tick.append(hook.function)
+                getattr(self, hook.moment).append(hook.function)
                 continue
             where = f"{hook.moment}({hook.name!r})"
             kinds = self.named(hook.name)

@@ -22,6 +22,7 @@ _WithText = TypeVar("_WithText", bound="Callable[[Any, Entity, str], object]")
 _Move = TypeVar("_Move", bound="Callable[[Any, Entity, int], object]")
 _Hook = TypeVar("_Hook", bound=Callable[..., object])
 
+_OF_THE_WORLD = ("each_tick", "while_dead")
 _MAX_GRAVITY = 1000
 
 
@@ -227,6 +228,10 @@ class Rules:
         """Call `function(world, entity)`, or with no kind `function(world)`, as a tick begins."""
         return self._hook("each_tick", kind)
 
+    def while_dead(self) -> Callable[[_OnEntity], _OnEntity]:
+        """Call `function(world, player)` as a tick begins, for each player who is dead."""
+        return self._hook("while_dead", None)
+
     def on_press(self, kind: str, buttons: int) -> Callable[[_OnEntity], _OnEntity]:
         """Call `function(world, entity)` when its controller gets a new press of any of these."""
         if not isinstance(buttons, int) or not 0 < buttons <= ALL_KEYS:
@@ -286,7 +291,7 @@ class Rules:
         self._specs.sounds[event] = name
 
     def _hook(self, moment: str, kind: str | None, buttons: int = 0) -> Callable[[_Hook], _Hook]:
-        if not isinstance(kind, str) and (kind is not None or moment != "each_tick"):
+        if not isinstance(kind, str) and (kind is not None or moment not in _OF_THE_WORLD):
             raise TypeError(f"{moment} takes a kind's name, as in @rules.{moment}('walker')")
 
         def register(function: _Hook) -> _Hook:

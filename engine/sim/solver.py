@@ -42,13 +42,18 @@ class Solver:
     """`world` is whatever rules are to be given as their first argument."""
 
     def __init__(
-        self, population: Population, clock: Clock, each_tick: list[Callable[..., object]]
+        self,
+        population: Population,
+        clock: Clock,
+        each_tick: list[Callable[..., object]],
+        while_dead: list[Callable[..., object]],
     ) -> None:
         self.population = population
         self.pantry = population.pantry
         self.space = population.space
         self.clock = clock
         self.each_tick = each_tick
+        self.while_dead = while_dead
         self.broadphase = Broadphase()
         self.pairs: list[Pair] = []
         self.subject: object = None
@@ -76,6 +81,9 @@ class Solver:
     def _run_rules(self, world: object) -> None:
         ticking = self.pantry.roster.ticking
         self.subject = None
+        for player in self.population.players:
+            if not player._body.alive:
+                self._run_while_dead(world, player)
         for hook in self.each_tick:
             hook(world)
         for body in ticking:
@@ -88,6 +96,11 @@ class Solver:
                 if not body.active:
                     break
                 hook(world, entity)
+
+    def _run_while_dead(self, world: object, player: Entity) -> None:
+        for hook in self.while_dead:
+            if not player._body.alive:
+                hook(world, player)
 
     def _steer(self, world: object, entity: Entity, controller: Controller) -> None:
         body = entity._body

@@ -105,7 +105,7 @@ class World:
         self._pad = pads[0]
         self._second_pad = pads[1]
         self._population = population
-        self._solver = Solver(population, clock, book.each_tick)
+        self._solver = Solver(population, clock, book.each_tick, book.while_dead)
         self._finder = Finder(population.pantry)
         self._terrain = Terrain(layout, population.pantry, book.tile_classes)
         self._placed: dict[int, Entity] = {}

@@ -69,6 +69,14 @@ def test_nobody_comes_back_once_the_game_is_over(lives, pause):
     assert (run.events.count("game_over"), "respawned" in run.events) == (1, False)
 
 
+def test_while_dead_runs_for_each_dead_player_until_they_are_back():
+    rules = platformer_rules()
+    rules.while_dead()(lambda world, player: world.emit(f"ghost{world.players.index(player)}"))
+    run = Run("P.P ###", rules, players=2).wait(5)
+    hurt(run.world, run.players[1], 9)
+    assert run.wait(50).events == ["hurt", "died", *["ghost1"] * 30, "respawned"]
+
+
 def test_the_level_is_reset_when_both_are_down():
     run = pair("P.......W #########", reset_on_death=True)
     for player in run.players:

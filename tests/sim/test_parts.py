@@ -51,7 +51,7 @@ NOT_SAVED = {
         PART: "latest changed",
     },
     "sim/solver.py:Solver": {
-        FIXED: "population pantry space clock each_tick",
+        FIXED: "population pantry space clock each_tick while_dead",
         DERIVED: "broadphase pairs subject",
     },
     "sim/world.py:World": {
