@@ -110,7 +110,7 @@ def compile_core() -> None:
             say("found no C compiler with Python's headers, so the engine runs plain (more slowly)")
             note("uncompiled", "no compiler")
     elif not is_noted("uncompiled", build["group_name"]()):
-        say("compiling the engine, which takes about a minute")
+        say("compiling the engine, which takes a minute or two")
         run("compile", PYTHON, "setup.py", "build_ext", "--inplace")
         if not build["is_built"]():
             build["remove_build"]()

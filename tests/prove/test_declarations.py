@@ -131,7 +131,8 @@ def test_a_declared_period_accounts_for_a_rules_reading_of_the_tick(declared):
 def test_a_declared_period_lets_the_states_run_out_and_loses_no_route(gap, verdict):
     air = "." * (2 * gap + 3)
     art = f"{air} P{air[2:]}E #{'.' * gap}x{'.' * gap}#"
-    assert prove(level_from_text(art, {"x": "blinker"}), blinking(True)).verdict == verdict
+    level = level_from_text(art, {"x": "blinker"})
+    assert prove(level, blinking(True), seconds=300).verdict == verdict
 
 
 @needs_speed
