@@ -248,7 +248,7 @@ class Solver:
 
     def drain(self, world: object, entity: Entity, amount: Any) -> None:
         """Do harm that no hook can refuse."""
-        if "health" in entity._values():
+        if entity._values().get("health") is not None:
             state = entity.state
             state["health"] = max(state["health"] - amount, 0)
             if state["health"] > 0:

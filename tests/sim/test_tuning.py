@@ -122,6 +122,9 @@ def test_a_kind_in_the_group_ability_is_one():
     rules.kind("boots", group=("item", "ability"), gravity=0, state=state)
     run = scene("P.b ###", {"b": "boots"}, rules=rules).hold("right", 20)
     assert run.player.tuning["dash"] is True
+    boots = run.world.spawn("boots", 0, -99)
+    hurt(run.world, boots)  # Its health is None, which is to have none.
+    assert not boots.alive
 
 
 @pytest.mark.parametrize("name", ["ability", "wings"])
