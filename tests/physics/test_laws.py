@@ -19,6 +19,7 @@ runs = settings(max_examples=80 if COMPILED else 15)
 @runs
 @given(seeds)
 @example(1414)  # A pushed crate sinks down a slope, and its rider is half on the pusher.
+@example(4531)  # Both players are crushed on each tick that they come back.
 def test_no_body_is_ever_inside_a_solid_or_moves_without_cause(seed):
     chaos.run_lawfully(seed, 300)
 

@@ -10,6 +10,7 @@ import time
 from dataclasses import replace
 
 from engine import COMPILED, Button, Level, World, hurt, level_from_text, platformer_rules
+from engine.kinds.player import RESPAWN_TICK
 from engine.level.level import layout_of
 from engine.physics.body import SOLID_BOX
 from engine.sim.inside import Inside
@@ -240,13 +241,18 @@ def run_lawfully(seed, ticks):
             if each.move == "pound":
                 speeds[each] += POUND_SPEED / 60
         was_dead = not any(each.alive for each in world.players)
+        due = [world.state.get(name) for name in RESPAWN_TICK]
         events = world.step(*buttons)
         now = boxes(world)
         if was_dead and world.level.properties["reset_on_death"]:
             before = {}  # Everything may have been put back.
-        is_back_too_late = ended and any(event.name == "respawned" for event in events)
+        came_back = any(event.name == "respawned" for event in events)
+        is_back_too_late = ended and came_back
         ended = ended or any(event.name == "game_over" for event in events)
-        ticks_dead = {each: 0 if each.alive else dead + 1 for each, dead in ticks_dead.items()}
+        for each, name, was_due in zip(world.players, RESPAWN_TICK, due, strict=False):
+            # A spawn in a crusher's way can kill on the very tick of the return.
+            died_again = came_back and world.state.get(name) not in (0, was_due)
+            ticks_dead[each] = 0 if each.alive or died_again else ticks_dead[each] + 1
         for each in speeds:
             speeds[each] = max(speeds[each], abs(each.vx) / 60, abs(each.vy) / 60)
         try:
