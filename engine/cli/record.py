@@ -34,13 +34,14 @@ def run(arguments: Namespace) -> int:
         raise InputError("--input", str(error)) from None
     if not inputs:
         raise InputError("--input", 'it has no ticks; try "30 right; 12 right jump; 5"')
-    if players_in(inputs) > (arguments.players or 2):
+    scripted = players_in(inputs)
+    if scripted > (arguments.players or 2):
         raise InputError("--input", "it has buttons for a second player, and --players is 1")
     check_output(arguments.output, "replay", arguments.map)
     overrides = common.overrides_of(arguments)
     level = load_with(arguments.map, overrides)
     rules_for = common.RuleLoader(arguments)
-    players = max(common.players_of(arguments, arguments.map), players_in(inputs))
+    players = max(common.players_of(arguments, arguments.map), scripted)
     script = with_ticks(Replay(arguments.map, [], arguments.seed, overrides), inputs, players)
     rules = rules_for(arguments.map)
     try:

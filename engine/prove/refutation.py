@@ -6,6 +6,7 @@ leave out what moves and cannot help, which would keep them from ever running ou
 """
 
 from dataclasses import replace
+from functools import cached_property
 
 from engine.level.level import Level, layout_of
 from engine.level.tuning import EXTRA_SPEED_PERCENT, stronger
@@ -26,6 +27,7 @@ from engine.sim.inside import (
     kind_of,
 )
 from engine.sim.specs import ENEMY
+from engine.sim.terrain import Terrain
 from engine.sim.world import World
 
 _RESOLUTIONS = (
@@ -110,7 +112,6 @@ class Refutation:
         rows: dict[int, list[int]] = {}
         for column, row in search.tiles:
             rows.setdefault(row, []).append(column)
-        terrain = Inside(self._knowledge.new_world()).terrain
         width, height = self._level.tile_width, self._level.tile_height
         across, above = (
             SHOT_TILES * width + hasher.player.width,
@@ -125,7 +126,11 @@ class Refutation:
             )
             for row, xs in rows.items()
         )
-        return any(terrain.within(*box, BREAKABLE) for box in boxes)
+        return any(self._unbroken.within(*box, BREAKABLE) for box in boxes)
+
+    @cached_property
+    def _unbroken(self) -> Terrain:
+        return Inside(self._knowledge.new_world()).terrain
 
     def reason(self) -> str:
         finest = _RESOLUTIONS[-1]
